@@ -1,0 +1,3 @@
+from lda_report.cli import main
+
+main()

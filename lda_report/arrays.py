@@ -1,0 +1,50 @@
+"""Array types, and ways through a large matrix that keep temporaries small.
+
+A matrix of cases has a row for each case and is stored column by column, because most work is per variable.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# numpy's stubs lose the dtype in arithmetic, so these names are for the reader and not the type checker.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Bools = NDArray[Any]
+
+BLOCK_CELLS = 200_000
+
+
+def blocks(count: int, cells_each: int) -> Iterator[slice]:
+    """Slices over `count` rows or columns, each small enough to stay in the processor's cache."""
+    step = max(1, BLOCK_CELLS // max(1, cells_each))
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
+def take_rows(values: Floats, rows: Ints) -> Floats:
+    return np.take(values.T, rows, axis=1).T
+
+
+def take_columns(values: Floats, columns: Ints) -> Floats:
+    """The given columns, without a copy when that is all of them in order."""
+    if len(columns) == values.shape[1] and (columns == np.arange(len(columns))).all():
+        return values
+    return values.T[columns].T
+
+
+def complete_rows(values: Floats) -> Bools:
+    return np.asarray(~np.isnan(values.sum(axis=1)))
+
+
+def two_valued(values: Floats) -> Bools:
+    """For each column, whether it holds at most two different values. NaN is not a value."""
+    answer = np.ones(values.shape[1], dtype=bool)
+    # The first rows settle nearly every column, so that few need a full pass.
+    for part in (values[:50], values):
+        open_columns = part[:, answer]
+        low = np.fmin.reduce(open_columns, axis=0, initial=np.inf)
+        high = np.fmax.reduce(open_columns, axis=0, initial=-np.inf)
+        answer[answer] = ~((open_columns > low) & (open_columns < high)).any(axis=0)
+    return answer

@@ -1,0 +1,1 @@
+"""A file to a `Table` of cells, and a table with its spec to a `Dataset` of cases."""

@@ -1,0 +1,1 @@
+"""Images to a table of wavelet statistics."""

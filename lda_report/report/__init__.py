@@ -1,0 +1,1 @@
+"""Results to a document: one small function for each table, figure or paragraph."""

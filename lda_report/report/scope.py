@@ -1,0 +1,96 @@
+"""How much a report shows, and the phrases that its sections share."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lda_report.analysis.outcome import Outcome
+from lda_report.analysis.study import Study
+from lda_report.analysis.validation import Design
+from lda_report.arrays import Floats, Ints
+from lda_report.document.blocks import Block
+from lda_report.document.table import Table
+from lda_report.phrases import counted, percent, shorten
+from lda_report.stats.measures import Estimate
+
+# With more variables than the first, a standard report lists the second number of them.
+LISTED_IN_FULL = 60
+LISTED_OF_MANY = 30
+LARGEST_MATRIX = 150
+
+RULE_NAMES = {
+    "linear": "linear discriminant analysis",
+    "separate": "linear discriminant analysis, classifying by each group's own covariance of the functions",
+    "quadratic": "quadratic discriminant analysis",
+    "regularized": "Friedman's regularized discriminant analysis",
+    "kernel": "kernel discriminant analysis with a Gaussian kernel",
+    "cuckoo": "a linear score fitted by cuckoo search",
+    "logistic": "logistic regression",
+    "svm": "a support vector machine",
+    "random_forest": "a random forest",
+    "decision_tree": "a decision tree",
+    "knn": "k nearest neighbours",
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One analysis of a study, at the standard detail or in full."""
+
+    study: Study
+    outcome: Outcome
+    full: bool
+
+    @property
+    def groups(self) -> list[str]:
+        return self.study.dataset.groups.labels
+
+    def owning(self, blocks: Iterable[Block]) -> list[Block]:
+        """The blocks, with each table marked as this analysis's."""
+        return [replace(block, analysis=self.outcome.name) if isinstance(block, Table) else block for block in blocks]
+
+    def labels(self, variables: Ints) -> list[str]:
+        return [self.outcome.recipe.variables[index].label for index in variables]
+
+    def listed(self, variables: Ints | None = None, merit: Floats | None = None) -> tuple[Ints, str]:
+        """Which of the variables (by default all) get a row, as places among them, and a note if not all do.
+
+        `merit` has a value for each, and is by default its univariate F.
+        """
+        count = len(self.outcome.recipe.variables) if variables is None else len(variables)
+        if self.full or count <= LISTED_IN_FULL:
+            return np.arange(count), ""
+        if merit is None:
+            merit = self.outcome.preparation.anova.f[slice(None) if variables is None else variables]
+        best = np.sort(np.argsort(-np.nan_to_num(merit), kind="stable")[:LISTED_OF_MANY])
+        return best, f"The leading {LISTED_OF_MANY} of {count:,} variables. 'detail: full' lists them all."
+
+
+def spoken_names(study: Study) -> list[str]:
+    """A bare code such as 1 says nothing in a sentence, so it takes its column's name."""
+    groups = study.dataset.groups
+    coded = all(len(label) <= 3 for label in groups.labels)
+    return [f"{shorten(groups.column, 20)} = {label}" if coded else shorten(label, 40) for label in groups.labels]
+
+
+def rule_name(outcome: Outcome) -> str:
+    settings = outcome.recipe.settings
+    return RULE_NAMES[settings.classifier] + " with shrinkage" * (
+        settings.classifier == "linear" and bool(settings.shrinkage)
+    )
+
+
+def span(estimate: Estimate, decimals: int = 1) -> str:
+    return f"{percent(estimate.low, decimals)} to {percent(estimate.high, decimals)}"
+
+
+def hundredfold(estimate: Estimate) -> list[float]:
+    return [100 * estimate.value, 100 * estimate.low, 100 * estimate.high]
+
+
+def design_phrase(design: Design) -> str:
+    if design.single:
+        return "one held-out fifth of the cases, stratified by group"
+    repeats = f", repeated {counted(design.repeats, 'time')}" if design.repeats > 1 else ""
+    return f"stratified {design.folds}-fold cross-validation{repeats}"

@@ -1,0 +1,1 @@
+"""A YAML spec to checked, typed settings. Nothing here has seen the data."""

@@ -1,0 +1,7 @@
+# Modified winsorization with graphical diagnostic (MW-GD), on invented data with one long-tailed marker.
+title: Modified winsorization (synthetic data)
+group: ill
+groups: {0: Healthy, 1: Ill}
+analyses:
+  - {name: Winsorized, preprocess: [winsorize]}
+  - {name: Unedited}
