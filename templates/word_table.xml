@@ -18,7 +18,7 @@
 {% set level = loop.index0 %}
 <w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>
 {% for each in row %}
-{{ cell(each.text if each.row == level else "", "", each.columns, "left" if each.column < grid.stub else "center", head=true, merge=each.rows > 1 and ("restart" if each.row == level else "continue"), keep=true) }}
+{{ cell(each.text if each.row == level else "", "", each.columns, grid.alignment(each), head=true, merge=each.rows > 1 and ("restart" if each.row == level else "continue"), keep=true) }}
 {% endfor %}
 </w:tr>
 {% endfor %}

@@ -115,9 +115,8 @@ def _sample_size(outcome: Outcome) -> Assumption:
         f"The smallest group has {counted(smallest, 'patient')} for {counted(candidates, 'candidate variable')}. The least is "
         f"{candidates + 2:,}, and {CASES_PER_CANDIDATE * candidates:,} is advised. Whether the sample is random cannot be told from the data."
     )
-    remedy = (
-        "Add cases, or choose fewer 'predictors' without looking at the results. 'shrinkage: auto' needs fewer cases."
-    )
+    remedy = "Add cases, or choose fewer 'predictors' without looking at the results."
+    remedy += " 'shrinkage: auto' needs fewer cases." * outcome.recipe.uses_tolerance
     return Assumption("small-sample", "A random sample of enough cases", verdict, evidence, remedy)
 
 
@@ -127,7 +126,7 @@ def smallest_group(outcome: Outcome) -> float:
 
 def _outliers(outcome: Outcome, evidence: Diagnostics) -> Assumption:
     moments, found = outcome.fit.prepared.moments, float(evidence.outliers.sum())
-    if not 0 < len(outcome.independent) <= moments.df / 2:
+    if not evidence.distances_are_telling:
         return Assumption(
             "outliers",
             "Few outliers",
@@ -188,8 +187,8 @@ def _normality(outcome: Outcome, evidence: Diagnostics) -> Assumption:
     heavy = [test for test in tests if test.kurtosis_p < 0.001 and test.kurtosis > 1.1 * test.expected_kurtosis]
     text = f"Marked skewness or heavy tails in some group: {len(marked):,} of {counted(len(variables), 'variable')}"
     text += f" ({_names(outcome, marked)})." if len(marked) else "."
-    if tests:
-        text += f" Mardia's kurtosis is clearly high in {len(heavy)} of {counted(len(tests), 'group')}."
+    if heavy:
+        text += f" Mardia's kurtosis is clearly high in {counted(len(heavy), 'group')}."
     verdict = "Not met" if len(marked) >= len(variables) / 4 else "Doubtful" if len(marked) or heavy else "No concern"
     transformed = _has_step(outcome, "box_cox", "yeo_johnson")
     remedy = (

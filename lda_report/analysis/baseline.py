@@ -80,15 +80,16 @@ def find_drivers(outcome: Outcome, baseline: Baseline) -> list[Driver]:
     moments = preparation.prepared.moments
     separation = -np.log(preparation.anova.wilks_lambda[variables])
     sd = np.maximum(preparation.group_sd[:, variables] / moments.pooled_sd[variables], 0.1)
-    curved = outcome.recipe.settings.classifier in CURVED
-    if curved:
-        separation += np.maximum(-2 * (moments.counts - 1) @ np.log(sd) / moments.df, 0)
+    # A variable that is nearly always the same in some group has a tiny SD there, which says nothing about spread.
+    spread_out = (baseline.quartiles[2] > baseline.quartiles[0]).all(axis=0) & ~baseline.indicator
+    curved = spread_out[outcome.recipe.columns[variables]] & (outcome.recipe.settings.classifier in CURVED)
+    separation += curved * np.maximum(-2 * (moments.counts - 1) @ np.log(sd) / moments.df, 0)
     drivers = []
     for place in np.argsort(-separation, kind="stable"):
         column = int(outcome.recipe.columns[variables[place]])
         order = _order_of_groups(baseline, column)
         differs = preparation.anova.p[variables[place]] < 0.05
-        widest = int(sd[:, place].argmax()) if curved and sd[:, place].max() >= 1.5 * sd[:, place].min() else None
+        widest = int(sd[:, place].argmax()) if curved[place] and sd[:, place].max() >= 1.5 * sd[:, place].min() else None
         drivers.append(
             Driver(
                 column,

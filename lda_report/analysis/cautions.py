@@ -16,6 +16,13 @@ MOST_SERIOUS_FIRST = """
     undeclared-codes failed-folds weak-group below-largest-group small-sample missing-values unlisted-groups
     lopsided-outliers hold-out-worse unequal-covariances non-normal outliers order-dependent multicollinearity
 """.split()  # noqa: SIM905
+DEPARTURES = {
+    "small-sample": "The sample is small for this many variables.",
+    "unequal-covariances": "The groups' covariance matrices differ.",
+    "non-normal": "The data depart from normality.",
+    "multicollinearity": "Some variables are strongly collinear.",
+    "outliers": "There are more outliers than normal data would have.",
+}
 WEAK_HIT_RATE = 0.7
 
 
@@ -33,7 +40,7 @@ def findings_of(
         findings += _of_preparation(outcome)
     for finding in findings:
         if lead or finding.code not in ("weak-group", "below-largest-group"):
-            prefix = f"{outcome.name}: " if named and finding.code not in ("constant-columns", "not-validated") else ""
+            prefix = f"Analysis '{outcome.name}'. " if named and finding.code not in ("constant-columns", "not-validated") else ""
             yield replace(finding, message=prefix + finding.message, plain=finding.plain if lead else "")
 
 
@@ -50,15 +57,15 @@ def of_assumptions(assumptions: list[Assumption], outcome: Outcome) -> Iterator[
         if (
             each.needed
             and each.verdict in ("Not met", "Doubtful")
-            and each.code in (*plain, "multicollinearity", "outliers")
+            and each.code in DEPARTURES
         ):
-            message = f"Assumption {each.verdict.lower()}: {each.name.lower()}. {each.evidence} {each.remedy}"
+            message = f"{DEPARTURES[each.code]} {each.evidence} {each.remedy}"
             serious = each.verdict == "Not met" or each.code in ("small-sample", "unequal-covariances")
             yield Finding(each.code, "warning" if serious else "note", message, plain.get(each.code, "") * serious)
 
 
 def _of_preparation(outcome: Outcome) -> Iterator[Finding]:
-    moments, labels = outcome.fit.prepared.moments, outcome.dataset.groups.labels
+    moments, labels = outcome.fit.prepared.moments, outcome.dataset.groups.spoken
     names = np.array([repr(variable.name) for variable in outcome.recipe.variables])
     if not moments.varies.all():
         yield Finding(
@@ -131,7 +138,7 @@ def _of_fit(outcome: Outcome) -> Iterator[Finding]:
 
 
 def _of_validation(outcome: Outcome, design: Design | None) -> Iterator[Finding]:
-    validated, labels = outcome.validated, outcome.dataset.groups.labels
+    validated, labels = outcome.validated, outcome.dataset.groups.spoken
     if isinstance(validated, Unavailable):
         plain = "The rule has not been tested on patients who took no part in building it."
         yield Finding(
@@ -169,13 +176,14 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
         )
         return
     if len(weak := np.flatnonzero(rates < WEAK_HIT_RATE)):
-        misses = listing((f"{percent(1 - rates[j], 0)} of {labels[j]}" for j in weak[np.argsort(rates[weak])]), 3)
-        message = f"In validation the rule misclassified {misses}. 'priors' and 'costs' trade one group's errors for another's."
+        misses = listing((f"{percent(1 - rates[j], 0)} of those in {labels[j]}" for j in weak[np.argsort(rates[weak])][:3]))
+        others = f", and does poorly on {counted(len(weak) - 3, 'other group')}" * (len(weak) > 3)
+        message = f"In validation the rule misclassified {misses}{others}. 'priors' and 'costs' trade one group's errors for another's."
         yield Finding(
             "weak-group",
             "warning",
             message,
-            f"The rule is often wrong about some patients. It put into the wrong group {misses}.",
+            f"The rule is often wrong about some patients. It missed {misses}{others}.",
         )
     if performance.accuracy.value <= performance.largest_share:
         message = f"Calling every case {labels[performance.totals.argmax()]} would be right at least as often ({percent(performance.largest_share)})."

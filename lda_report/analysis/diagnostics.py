@@ -38,6 +38,7 @@ class Diagnostics:
     brown_forsythe: Anova
     sd_ratio: Floats
     tolerance: Floats
+    distances_are_telling: bool
     outliers: Floats
     expected_distances: Floats
     observed_distances: Floats
@@ -69,6 +70,8 @@ def diagnose(outcome: Outcome) -> Diagnostics:
         brown_forsythe=brown_forsythe(sample.values, sample.group, sample.weight, sample.groups),
         sd_ratio=sd.max(axis=0) / np.where(sd.min(axis=0) > 1e-9 * sd.max(axis=0), sd.min(axis=0), np.nan),
         tolerance=1 / ((whitener(moments, variables) * moments.pooled_sd[variables, None]) ** 2).sum(axis=1),
+        # With nearly as many variables as cases, every case is about equally far from its group.
+        distances_are_telling=0 < len(variables) <= moments.df / 2,
         outliers=cases.counts(distances > special.chdtri(q, OUTLIER_P)),
         expected_distances=special.chdtri(q, 1 - shares),
         observed_distances=np.sort(distances)[(shares * len(cases)).astype(int)],

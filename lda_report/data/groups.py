@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 import numpy as np
 from msgspec import Struct
 
-from lda_report.arrays import Ints
+from lda_report.arrays import Floats, Ints
 from lda_report.data.codes import Codes, spelling_key
 from lda_report.data.names import Names, code_of, tidy
 from lda_report.data.table import Table
@@ -21,6 +21,16 @@ class Groups(Struct, frozen=True):
     codes: list[str]
     labels: list[str]
     positive: int | None = None
+
+    @property
+    def spoken(self) -> list[str]:
+        """Labels for a sentence. A bare code such as 1 says nothing there, so it takes its column's name."""
+        if all(len(label) <= 3 for label in self.labels):
+            return [f"{shorten(self.column, 20)} = {label}" for label in self.labels]
+        return [shorten(label, 50) for label in self.labels]
+
+    def sizes(self, counts: Floats, most: int) -> str:
+        return listing((f"{name} ({count:,.0f})" for name, count in zip(self.spoken, counts, strict=True)), most)
 
     def find(self, key: str, name: str, problems: list[Problem]) -> int | None:
         """The index of the group that a spec names by its code or its label."""

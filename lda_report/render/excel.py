@@ -92,7 +92,7 @@ class _Sheet:
         if table.title:
             self.prose(table.title, bold=True)
         for head in (head for row in grid.head for head in row):
-            self._text(head, self.row + head.row, **HEAD, align="left" if head.column < grid.stub else "center")
+            self._text(head, self.row + head.row, **HEAD, align=grid.alignment(head))
         for row in grid.head:
             self._fit_row([head for head in row if head.rows == 1 or len(grid.head) == 1])
         for line in grid.body:

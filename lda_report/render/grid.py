@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 from PIL import ImageFont
 
 from lda_report.document.formats import Format, Value
@@ -19,7 +20,11 @@ PADDING = 1.25
 WIDEST_STUB = 34.0
 WIDEST_TEXT = 27.0
 WIDEST_HEAD_WORD = 11.0
+SHORT_TEXT = 12.0
 NARROWEST = 3.4
+NARROWEST_TABLE = 30.0
+# In a long run of rows the outer head comes again this often, so that a page never starts far from one.
+HEAD_EVERY = 15
 
 
 class Head(NamedTuple):
@@ -59,6 +64,12 @@ class Grid:
     def width(self) -> float:
         return sum(self.widths)
 
+    def alignment(self, head: Head) -> str:
+        """A column's own head is aligned as its cells are, and a spanner is centred."""
+        if head.columns > 1 and head.column >= self.stub:
+            return "center"
+        return "left" if head.column < self.stub or self.body[0].entries[head.column - self.stub].format.kind == "text" else "right"
+
 
 @cache
 def _font() -> ImageFont.FreeTypeFont:
@@ -88,24 +99,32 @@ def flatten(table: Table, page_width: float = PAGE_WIDTH) -> list[Grid]:
     widths = [_column_width(column.heads, [line[j] for line in entries]) for j, column in enumerate(table.columns)]
     paths = [column.heads for column in table.columns]
     _widen_under_spanners(paths, widths)
+    if table.wordy:
+        shared = _share_page(table, entries, depth)
+        stub_widths, widths = shared[:depth], shared[depth:]
     grids = []
     for panel in [slice(None)] if table.wordy else _panels(widths, page_width - sum(stub_widths)):
-        body = [Line(own, line[panel], opens) for (own, opens), line in zip(heads, entries, strict=True)]
-        grids.append(Grid(_column_heads(table.stub, paths[panel], depth), body, depth, stub_widths + widths[panel]))
+        body = [Line(names, line[panel], opens) for (names, opens), line in zip(heads, entries, strict=True)]
+        own = stub_widths + widths[panel]
+        # A narrow table is stretched to carry its title and notes.
+        stretch = max(1.0, max(NARROWEST_TABLE, min(1.3 * text_width(table.title) + 1, PAGE_WIDTH)) / sum(own))
+        grids.append(Grid(_column_heads(table.stub, paths[panel], depth), body, depth, [stretch * width for width in own]))
     return grids
 
 
 def _row_heads(table: Table, depth: int) -> list[tuple[list[Head], bool]]:
     lines: list[tuple[list[Head], bool]] = []
     above: Heads = ()
+    run = 0
     for number, row in enumerate(table.rows):
         last = len(row.heads) - 1
+        run = run + 1 if row.heads[:-1] == above[:-1] else 0
+        again = run > 0 and run % HEAD_EVERY == 0
         heads = [
-            Head("" if row.heads[: k + 1] == above[: k + 1] else text, number, k)
-            for k, text in enumerate(row.heads[:last])
+            Head(text if again or row.heads[: k + 1] != above[: k + 1] else "", number, k) for k, text in enumerate(row.heads[:last])
         ]
         heads.append(Head(row.heads[last], number, last, 1, depth - last, row.mark))
-        lines.append((heads, depth > 1 and number > 0 and row.heads[:-1] != above[:-1]))
+        lines.append((heads, number > 0 and run == 0))
         above = row.heads
     return lines
 
@@ -170,6 +189,23 @@ def _widen_under_spanners(paths: Sequence[Heads], widths: list[float]) -> None:
             ):
                 for j in places:
                     widths[j] += short / len(places)
+
+
+def _share_page(table: Table, entries: list[list[Entry]], depth: int) -> list[float]:
+    """Widths that fill the page: each column's longest word, and the rest where there is most text to wrap."""
+    texts = [[*table.stub[k : k + 1], *(row.heads[k] for row in table.rows if k < len(row.heads))] for k in range(depth)]
+    texts += [[line[j].text for line in entries] for j in range(len(table.columns))]
+    heads = [""] * depth + [column.heads[-1] if column.heads else "" for column in table.columns]
+    least = np.array([max(map(_longest_word, [head, *own])) + 2 * PADDING for head, own in zip(heads, texts, strict=True)])
+    most = np.maximum(least, [max(map(text_width, own)) + 2 * PADDING for own in texts])
+    # A short text, such as a verdict or a figure with its range, is better not wrapped at all.
+    if np.where(most < SHORT_TEXT, most, least).sum() < PAGE_WIDTH:
+        least = np.where(most < SHORT_TEXT, most, least)
+    if most.sum() > PAGE_WIDTH > least.sum():
+        wish = np.sqrt(most - least)
+        most = np.minimum(most, least + (PAGE_WIDTH - least.sum()) * wish / wish.sum())
+    widths = least if least.sum() > PAGE_WIDTH else most
+    return list(widths * PAGE_WIDTH / widths.sum())
 
 
 def _panels(widths: list[float], room: float) -> list[slice]:

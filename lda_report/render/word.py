@@ -16,7 +16,7 @@ from docx.text.paragraph import Paragraph as WordParagraph
 from lda_report.document.blocks import Block, Document, Figure, Heading, Paragraph, Points, Tiles
 from lda_report.document.formats import TEXT
 from lda_report.document.table import Column, Row, Table
-from lda_report.render.grid import PAGE_WIDTH, Grid, Head, flatten
+from lda_report.render.grid import Grid, Head, flatten
 from lda_report.render.html import UNBROKEN_ROWS, environment
 from lda_report.render.pictures import picture
 
@@ -129,8 +129,7 @@ class _Writer:
         for number, grid in enumerate(flatten(table)):
             if table.title:
                 self._title(f"{table.title} (continued)" if number else table.title)
-            stretch = PAGE_WIDTH / grid.width if table.wordy else 1
-            widths = [round(width * stretch * TWIPS_PER_EM) for width in grid.widths]
+            widths = [round(width * TWIPS_PER_EM) for width in grid.widths]
             xml = self.table_template.render(
                 grid=grid, head=_with_merges(grid), widths=widths, unbroken=len(grid.body) <= UNBROKEN_ROWS
             )

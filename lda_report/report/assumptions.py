@@ -16,7 +16,6 @@ from lda_report.stats.normality import LILLIEFORS_CAP, LILLIEFORS_LEAST, SHAPIRO
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
-MOST_NORMALITY_ROWS = 150
 
 
 def assumptions_section(scope: Scope) -> Iterator[Block]:
@@ -31,6 +30,7 @@ def assumptions_section(scope: Scope) -> Iterator[Block]:
         yield _brown_forsythe(scope)
     if len(scope.outcome.independent):
         yield _mardia(scope)
+    if scope.study.diagnostics.distances_are_telling:
         yield _distances(scope)
 
 
@@ -60,12 +60,9 @@ def _sample_note(scope: Scope) -> str:
 
 def _normality(scope: Scope) -> Table:
     evidence = scope.study.diagnostics
-    places, note = scope.listed(evidence.continuous)
+    skewed = np.nan_to_num(np.abs(evidence.skewness[:, evidence.continuous])).max(axis=0)
+    places, note = scope.listed(evidence.continuous, skewed, len(scope.groups))
     shown = evidence.continuous[places]
-    if not scope.full and len(shown) * len(scope.groups) > MOST_NORMALITY_ROWS:
-        worst = np.argsort(-np.nan_to_num(np.abs(evidence.skewness[:, shown])).max(axis=0), kind="stable")
-        shown = np.sort(shown[worst[: MOST_NORMALITY_ROWS // len(scope.groups)]])
-        note = f"The {len(shown)} most skewed variables. 'detail: full' lists them all."
     rows = []
     for label, i in zip(scope.labels(shown), shown, strict=True):
         for j, group in enumerate(scope.groups):
@@ -93,8 +90,8 @@ def _normality(scope: Scope) -> Table:
             f"Not computed: the variable is constant in this group, or the group is outside the test's range "
             f"({SHAPIRO_RANGE[0]} to {SHAPIRO_RANGE[1]:,} cases for Shapiro-Wilk, {LILLIEFORS_LEAST} or more for Kolmogorov-Smirnov)."
         )
-    skewed = (np.abs(evidence.skewness[:, evidence.continuous]) > 1).any(axis=0).sum()
-    reading = f"Skewness is beyond ±1 in some group for {skewed:,} of {counted(len(evidence.continuous), 'variable')}."
+    
+    reading = f"Skewness is beyond ±1 in some group for {(skewed > 1).sum():,} of {counted(len(evidence.continuous), 'variable')}."
     notes = [
         "Kolmogorov-Smirnov has Lilliefors' correction. Two-valued variables are not tested.",
         _sample_note(scope),

@@ -73,7 +73,7 @@ def _comparison(scope: Scope, differences: dict[str, Estimate]) -> Table:
         len(differences) > 2
     )
     notes = [
-        "All analyses share the same folds, so differences are paired. Lower and Upper bound a 95% interval."
+        "The unvalidated rates keep any transforms, dropped outliers and chosen variables that came from all the data.", "All analyses share the same folds, so differences are paired. Lower and Upper bound a 95% interval."
         * bool(differences)
     ]
     footnotes = ["Its unvalidated rates are on winsorized data, and are inflated."] * any(

@@ -55,7 +55,7 @@ def _case_processing(scope: Scope) -> Table:
 
 
 def _group_statistics(scope: Scope) -> Table:
-    preparation, (shown, note) = scope.outcome.preparation, scope.listed()
+    preparation, (shown, note) = scope.outcome.preparation, scope.listed(rows_each=len(scope.groups))
     moments, decimals = preparation.prepared.moments, preparation.decimals
     parts = list(
         zip(scope.groups, moments.means, preparation.group_sd, preparation.group_rows, moments.counts, strict=True)

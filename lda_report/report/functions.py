@@ -172,7 +172,7 @@ def _centroids(scope: Scope, canonical: Canonical) -> Table:
     reading = "The groups have the same mean score."
     if np.ptp(first) >= 0.005:
         unit = "within-group standard deviations" if scope.outcome.recipe.classical else "units"
-        reading = f"On the first function, {scope.groups[first.argmax()]} scores {np.ptp(first):.2f} {unit} above {scope.groups[first.argmin()]} in this sample."
+        reading = f"On the first function, {scope.spoken[first.argmax()]} scores {np.ptp(first):.2f} {unit} above {scope.spoken[first.argmin()]} in this sample."
     stub, body = (scope.study.dataset.groups.column,), rows(scope.groups, canonical.centroids)
     return Table(
         "centroids",

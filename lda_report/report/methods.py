@@ -10,7 +10,7 @@ from lda_report.phrases import bare, counted, fixed, listing, p_value, percent
 from lda_report.report.preprocessing import STEP_NAMES, outlier_rule
 from lda_report.report.scope import Scope, design_phrase, rule_name
 from lda_report.report.selection import AIMS, gate_phrase
-from lda_report.spec.types import DropOutliers
+from lda_report.spec.types import MAX_GROUPS, DropOutliers
 from lda_report.stats.box_m import BoxM
 from lda_report.stats.criteria import FTest
 from lda_report.stats.measures import Estimate
@@ -44,11 +44,11 @@ def _step(record: StepRecord) -> str:
 def _method(scope: Scope) -> Iterator[str]:
     study, outcome = scope.study, scope.outcome
     settings, counts, stepwise = outcome.recipe.settings, study.baseline.counts, outcome.fit.stepwise
-    sizes = listing((f"{label}, {count:,.0f}" for label, count in zip(scope.groups, counts, strict=True)), 50)
+    sizes = study.dataset.groups.sizes(counts, MAX_GROUPS)
     yield from (
         f"We used {rule_name(outcome)} to distinguish {len(counts)} groups (",
         Italic("N"),
-        f" = {counts.sum():,.0f}: {sizes}) ",
+        f" = {counts.sum():,.0f}), {sizes}, ",
     )
     yield f"on {counted(len(outcome.recipe.variables), 'candidate predictor')}. "
     if lost := (study.dataset.eligible & ~outcome.preparation.usable).sum():
@@ -118,10 +118,10 @@ def _accuracy(scope: Scope) -> Iterator[str]:
     yield f"{_with_interval('Validated accuracy', performance.accuracy)}, against {percent(performance.largest_share)} for always predicting the largest group. "
     if (positive := clinical.positive) is not None:
         result, area = clinical.diagnostic(positive), clinical.validated.area(positive)
-        yield f"For {scope.groups[positive]}, {_with_interval('sensitivity', result.sensitivity)}; {_with_interval('specificity', result.specificity)}; "
+        yield f"For {scope.spoken[positive]}, {_with_interval('sensitivity', result.sensitivity)}; {_with_interval('specificity', result.specificity)}; "
         yield f"and the area under the ROC curve was {bare(area.value)}, 95% CI [{bare(area.low)}, {bare(area.high)}]."
     else:
         rates = np.diagonal(performance.percents) / 100
-        yield f"Hit rates were {listing((f'{percent(rate)} for {label}' for rate, label in zip(rates, scope.groups, strict=True)), 50)}."
+        yield f"Hit rates were {listing((f'{percent(rate)} for {label}' for rate, label in zip(rates, scope.spoken, strict=True)), 50)}."
     if not performance.beats_chance:
         yield " This performance could not be distinguished from chance."

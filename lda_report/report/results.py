@@ -86,11 +86,10 @@ def _measures(
 
 
 def terminal_summary(study: Study) -> str:
-    labels, counts = study.dataset.groups.labels, study.baseline.counts
-    sizes = listing((f"{label} {count:,.0f}" for label, count in zip(labels, counts, strict=True)), 8)
+    counts = study.baseline.counts
+    sizes = study.dataset.groups.sizes(counts, 8)
     lines = [
-        f"{counted(counts.sum(), 'case')} ({sizes}), {counted(len(study.dataset.variables), 'candidate variable')}"
-    ]
+        f"{counted(counts.sum(), 'case')} and {counted(len(study.dataset.variables), 'candidate variable')}; groups {sizes}"]
     if study.design is not None:
         lines.append(f"Validated by {design_phrase(study.design)}")
     width = max(len(outcome.name) for outcome in study.outcomes)

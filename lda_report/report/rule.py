@@ -65,7 +65,7 @@ def _decision(scope: Scope, equation: Equation) -> str:
     basis = "priors and costs" if scope.outcome.recipe.settings.costs else "priors"
     if equation.cut is None:
         return f"Each group has its own score, and the patient goes to the group with the highest. The constants include the {basis}."
-    text = f"If the score is above the cut score of {fixed(equation.cut, 4)}, the rule says {scope.groups[equation.high]}; otherwise {scope.groups[1 - equation.high]}."
+    text = f"If the score is above the cut score of {fixed(equation.cut, 4)}, the rule says {scope.spoken[equation.high]}; otherwise {scope.spoken[1 - equation.high]}."
     return text + f" The cut follows from the {basis}." * scope.outcome.fit.classifier.has_probabilities
 
 
@@ -144,7 +144,7 @@ def _worked_case(scope: Scope, equation: Equation, case: WorkedCase, digits: For
         why = f"The highest score is {fixed(case.scores.max(), 3)}"
     else:
         why = f"The score of {fixed(case.scores[0], 3)} is {'above' if case.predicted == equation.high else 'not above'} the cut"
-    note = f"A made-up patient with the median values of the group {scope.groups[case.group]}."
+    note = f"A made-up patient with the median values of the group {scope.spoken[case.group]}."
     return Table(
         "worked_case",
         "A Worked Case",
@@ -152,5 +152,5 @@ def _worked_case(scope: Scope, equation: Equation, case: WorkedCase, digits: For
         heads,
         body,
         [note],
-        reading=f"{why}, so the rule says {scope.groups[case.predicted]}.",
+        reading=f"{why}, so the rule says {scope.spoken[case.predicted]}.",
     )

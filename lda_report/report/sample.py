@@ -57,15 +57,15 @@ def _flow(scope: Scope) -> Figure:
 
     def sizes(rows: Bools) -> str:
         parts = [
-            f"{shorten(label, 22)} {count:,.0f}" for label, count in zip(scope.groups, cases.counts(rows), strict=True)
+            f"{shorten(label, 22)}: {count:,.0f}" for label, count in zip(scope.groups, cases.counts(rows), strict=True)
         ]
-        return text if len(text := ", ".join(parts)) <= 62 else f"in {len(parts)} groups"
+        return text if len(text := "; ".join(parts)) <= 62 else f"in {len(parts)} groups"
 
     reasons = {
-        "no listed group": cases.group < 0,
-        "no weight": (cases.group >= 0) & (cases.weight == 0),
+        "with no listed group": cases.group < 0,
+        "with no weight": (cases.group >= 0) & (cases.weight == 0),
         "kept apart as a hold-out sample": (cases.group >= 0) & (cases.weight > 0) & ~dataset.selected,
-        "missing values": dataset.eligible & ~preparation.complete,
+        "with missing values": dataset.eligible & ~preparation.complete,
     }
     lost = [f"{rows.sum():,} {reason}" for reason, rows in reasons.items() if rows.any()]
     tested = ""
@@ -137,40 +137,14 @@ def _missing(scope: Scope) -> Table:
 
 def _baseline(scope: Scope) -> Table:
     baseline, recipe = scope.study.baseline, scope.outcome.recipe
-    shown, note = scope.listed()
+    shown, note = scope.listed(rows_each=len(scope.groups))
 
-    def cells(j: int, column: int) -> list[object]:
-        low, median, high = baseline.quartiles[:, j, column]
-        if baseline.indicator[column] or np.isnan(median):
-            return [baseline.means[j, column], None, None, None]
-        return [
-            baseline.means[j, column],
-            baseline.sds[j, column],
-            median,
-            f"{MEASUREMENT.text(low)} to {MEASUREMENT.text(high)}",
-        ]
+    def cells(j: int, column: int) -> list[float | None]:
+        if baseline.indicator[column]:
+            return [baseline.means[j, column], None, None, None, None]
+        return [baseline.means[j, column], baseline.sds[j, column], *baseline.quartiles[[1, 0, 2], j, column]]
 
-    formats = dict.fromkeys(["Mean", "SD", "Median", "Quartiles"], MEASUREMENT)
-    heads = [
-        head
-        for label, count in zip(scope.groups, baseline.counts, strict=True)
-        for head in named_columns(formats, (f"{label} (n = {count:,.0f})",))
-    ]
-    rows = [
-        Row(
-            (recipe.variables[i].label,),
-            [cell for j in range(len(scope.groups)) for cell in cells(j, recipe.columns[i])],
-        )
-        for i in shown
-    ]
-    shares = " The mean of a 0/1 variable is the share of cases with a 1." * bool(
-        baseline.indicator[recipe.columns[shown]].any()
-    )
-    return Table(
-        "baseline",
-        "Baseline Characteristics",
-        ("Variable",),
-        heads,
-        rows,
-        [f"In original units, before any preprocessing.{shares}", note],
-    )
+    heads = columns(["Mean", "SD", "Median"], MEASUREMENT) + columns(["Lower", "Upper"], MEASUREMENT, ("Quartiles",))
+    rows = [Row((recipe.variables[i].label, group), cells(j, recipe.columns[i])) for i in shown for j, group in enumerate(scope.groups)]
+    shares = " The mean of a 0/1 variable is the share of cases with a 1." * bool(baseline.indicator[recipe.columns[shown]].any())
+    return Table("baseline", "Baseline Characteristics", ("Variable", "Group"), heads, rows, [f"In original units, before any preprocessing.{shares}", note])

@@ -17,6 +17,8 @@ from lda_report.stats.measures import Estimate
 # With more variables than the first, a standard report lists the second number of them.
 LISTED_IN_FULL = 60
 LISTED_OF_MANY = 30
+# And fewer, where each takes a row for every group.
+MOST_ROWS = 150
 LARGEST_MATRIX = 150
 
 RULE_NAMES = {
@@ -46,6 +48,10 @@ class Scope:
     def groups(self) -> list[str]:
         return self.study.dataset.groups.labels
 
+    @property
+    def spoken(self) -> list[str]:
+        return self.study.dataset.groups.spoken
+
     def owning(self, blocks: Iterable[Block]) -> list[Block]:
         """The blocks, with each table marked as this analysis's."""
         return [replace(block, analysis=self.outcome.name) if isinstance(block, Table) else block for block in blocks]
@@ -53,25 +59,19 @@ class Scope:
     def labels(self, variables: Ints) -> list[str]:
         return [self.outcome.recipe.variables[index].label for index in variables]
 
-    def listed(self, variables: Ints | None = None, merit: Floats | None = None) -> tuple[Ints, str]:
+    def listed(self, variables: Ints | None = None, merit: Floats | None = None, rows_each: int = 1) -> tuple[Ints, str]:
         """Which of the variables (by default all) get a row, as places among them, and a note if not all do.
 
         `merit` has a value for each, and is by default its univariate F.
         """
         count = len(self.outcome.recipe.variables) if variables is None else len(variables)
-        if self.full or count <= LISTED_IN_FULL:
+        most = min(count if count <= LISTED_IN_FULL else LISTED_OF_MANY, max(MOST_ROWS // rows_each, 5))
+        if self.full or most >= count:
             return np.arange(count), ""
         if merit is None:
             merit = self.outcome.preparation.anova.f[slice(None) if variables is None else variables]
-        best = np.sort(np.argsort(-np.nan_to_num(merit), kind="stable")[:LISTED_OF_MANY])
-        return best, f"The leading {LISTED_OF_MANY} of {count:,} variables. 'detail: full' lists them all."
-
-
-def spoken_names(study: Study) -> list[str]:
-    """A bare code such as 1 says nothing in a sentence, so it takes its column's name."""
-    groups = study.dataset.groups
-    coded = all(len(label) <= 3 for label in groups.labels)
-    return [f"{shorten(groups.column, 20)} = {label}" if coded else shorten(label, 40) for label in groups.labels]
+        best = np.sort(np.argsort(-np.nan_to_num(merit), kind="stable")[:most])
+        return best, f"The leading {most} of {count:,} variables. 'detail: full' lists them all."
 
 
 def rule_name(outcome: Outcome) -> str:

@@ -30,7 +30,7 @@ AIMS = {
 }
 BY_PAIR = ("mahalanobis", "smallest_f")
 F_COLUMNS = {"Statistic": DECIMAL, "df1": COUNT, "df2": DECIMAL, "Sig.": P_VALUE}
-MOST_STANDARD_ROWS = 120
+MOST_STANDARD_ROWS = 60
 MOST_FULL_ROWS = 5000
 
 

@@ -11,7 +11,7 @@ from lda_report.document.blocks import Block, Heading, Paragraph, Points, Tile, 
 from lda_report.document.formats import COUNT, MEASUREMENT, TEXT, Format
 from lda_report.document.table import Cell, Column, Row, Table, columns
 from lda_report.phrases import counted, listing, percent, shorten
-from lda_report.report.scope import span, spoken_names
+from lda_report.report.scope import span
 from lda_report.report.thousand import thousand_figure
 from lda_report.stats.measures import Estimate
 
@@ -43,7 +43,7 @@ def summary(study: Study) -> Iterator[Block]:
 
 
 def headline(study: Study, clinical: Clinical) -> str:
-    performance, names = clinical.validated.performance, spoken_names(study)
+    performance, names = clinical.validated.performance, study.dataset.groups.spoken
     if clinical.positive is not None:
         result = clinical.diagnostic(clinical.positive)
         return (
@@ -51,16 +51,14 @@ def headline(study: Study, clinical: Clinical) -> str:
             f"{names[clinical.positive]} and correctly cleared {percent(result.specificity.value, 0)} of the others."
         )
     rates = performance.percents.diagonal() / 100
-    return (
-        f"Tested on patients it had not seen, the rule put {percent(performance.accuracy.value, 0)} into the right group. "
-        f"It did least well for {names[rates.argmin()]}, where it found {percent(rates.min(), 0)}."
-    )
+    weakest = f" It did least well for {names[rates.argmin()]}, where it found {percent(rates.min(), 0)}." * bool(rates.min() < 1)
+    return f"Tested on patients it had not seen, the rule put {percent(performance.accuracy.value, 0)} into the right group.{weakest}"
 
 
 def _studied(study: Study) -> str:
-    lead, dataset, names = study.lead, study.dataset, spoken_names(study)
+    lead, dataset = study.lead, study.dataset
     counts = study.baseline.counts
-    sizes = listing((f"{name} ({count:,.0f})" for name, count in zip(names, counts, strict=True)), 6)
+    sizes = dataset.groups.sizes(counts, 6)
     who = counted(counts.sum(), "patient")
     if (patients := study.patients) < lead.preparation.usable.sum():
         who = f"{counted(counts.sum(), 'record')} from {counted(patients, 'patient')}"
@@ -91,7 +89,7 @@ def _tile(label: str, estimate: Estimate, meaning: str, undefined: str = "") -> 
 
 
 def _performance(study: Study, clinical: Clinical) -> Iterator[Block]:
-    performance, names = clinical.validated.performance, spoken_names(study)
+    performance, names = clinical.validated.performance, study.dataset.groups.spoken
     overall = (
         f"Overall it was right for {percent(performance.accuracy.value)} of patients (likely range {span(performance.accuracy)}). "
         f"Always answering with the largest group would be right for {percent(performance.largest_share)}."
@@ -135,7 +133,7 @@ def _by_group(study: Study, clinical: Clinical) -> Table:
             else f"{percent(estimate.value, 0)} ({span(estimate, 0).replace('%', '')})"
         )
 
-    performance, names = clinical.validated.performance, spoken_names(study)
+    performance, names = clinical.validated.performance, study.dataset.groups.spoken
     shown = np.sort(np.argsort(performance.percents.diagonal(), kind="stable")[:MOST_GROUP_ROWS])
     rows = []
     for j in shown:
@@ -170,7 +168,7 @@ def _cautions(study: Study) -> list[str]:
 
 
 def _drivers(study: Study) -> Table:
-    baseline, names, drivers = study.baseline, spoken_names(study), study.drivers[:MOST_DRIVERS]
+    baseline, names, drivers = study.baseline, study.dataset.groups.spoken, study.drivers[:MOST_DRIVERS]
     shown = list(range(len(names))) if len(names) <= MOST_GROUP_COLUMNS else []
     rows = []
     for driver in drivers:
@@ -180,7 +178,7 @@ def _drivers(study: Study) -> Table:
             typical = [Cell(baseline.quartiles[1, j, driver.column], MEASUREMENT) for j in shown]
         label = shorten(study.dataset.variables[driver.column].label, 50)
         rows.append(Row((label,), [*typical, direction(study, driver)]))
-    heads = [Column((shorten(names[j], 24),), COUNT) for j in shown]
+    heads = [Column((shorten(names[j], 42),), COUNT) for j in shown]
     note = "Ranked by how well each tells the groups apart on its own. That is an association, and not a cause."
     if shown:
         shares = ", and a percent is the share of patients" * any(
@@ -195,7 +193,7 @@ def _drivers(study: Study) -> Table:
 
 
 def direction(study: Study, driver: Driver) -> str:
-    names, positive = [shorten(name, 30) for name in spoken_names(study)], study.dataset.groups.positive
+    names, positive = study.dataset.groups.spoken, study.dataset.groups.positive
     more, less, most, least = (
         ("More common", "Less common", "Most common", "least")
         if study.baseline.indicator[driver.column]

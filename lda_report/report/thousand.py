@@ -10,7 +10,6 @@ from lda_report.analysis.study import Study
 from lda_report.document.blocks import Figure, Swatch
 from lda_report.phrases import percent
 from lda_report.report.drawing import INK, colour
-from lda_report.report.scope import spoken_names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -43,7 +42,7 @@ def thousand_figure(study: Study, clinical: Clinical) -> Figure:
 
     caption = "Each square is one patient. The groups are as common as in this study."
     if clinical.positive is not None and clinical.prevalence is not None:
-        caption = f"Each square is one patient, where {percent(clinical.prevalence)} are in the group {spoken_names(study)[clinical.positive]}."
+        caption = f"Each square is one patient, where {percent(clinical.prevalence)} are in the group {study.dataset.groups.spoken[clinical.positive]}."
     return Figure("thousand_plot", "", caption, draw, 1.56, 3.9, [swatch for _, swatch in parts])
 
 
@@ -55,7 +54,7 @@ def _part(count: int, possible: bool, fill: str, edge: str, text: str) -> tuple[
 def _by_result(study: Study, clinical: Clinical) -> Iterator[tuple[int, Swatch]]:
     assert clinical.positive is not None
     positive, counts, result = clinical.positive, clinical.thousand, clinical.diagnostic(clinical.positive)
-    name, own = spoken_names(study)[positive], colour(positive)
+    name, own = study.dataset.groups.spoken[positive], colour(positive)
     found, with_it, called = counts[positive, positive], counts[positive].sum(), counts[:, positive].sum()
     yield _part(found, result.true_positive > 0, own, own, f"are {name}, and are found")
     yield _part(with_it - found, result.false_negative > 0, INK, INK, f"are {name}, but are missed")
@@ -66,7 +65,7 @@ def _by_result(study: Study, clinical: Clinical) -> Iterator[tuple[int, Swatch]]
 
 
 def _by_group(study: Study, clinical: Clinical) -> Iterator[tuple[int, Swatch]]:
-    counts, tested, names = clinical.thousand, clinical.validated.performance.counts, spoken_names(study)
+    counts, tested, names = clinical.thousand, clinical.validated.performance.counts, study.dataset.groups.spoken
     if len(names) <= MOST_GROUPS:
         for j, name in enumerate(names):
             yield _part(

@@ -1,7 +1,7 @@
 """The lead analysis on new patients: its estimates side by side, its measures and its curves."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -161,6 +161,9 @@ def _curves(scope: Scope, clinical: Clinical) -> Figure:
     labels, probable = [scope.groups[j] for j in groups], scope.outcome.fit.classifier.has_probabilities
     top = drawing.legend_height(labels) + 0.18
 
+    def style(group: int) -> dict[str, Any]:
+        return drawing.line(group) | ({"linestyle": "-"} if len(groups) == 1 else {})
+
     def draw(canvas: "Canvas") -> None:
         panels = drawing.add_axes(canvas, 3 if probable else 1, left=0.5, top=top, gap=0.58)
         ticks = [0, 0.5, 1]
@@ -172,12 +175,12 @@ def _curves(scope: Scope, clinical: Clinical) -> Figure:
         for j in groups:
             curve = clinical.validated.roc(j)
             points = np.unique(np.linspace(0, len(curve.thresholds) - 1, 2000).astype(int))
-            handles += panels[0].plot(curve.false_alarms[points], curve.sensitivity[points], **drawing.line(j))
+            handles += panels[0].plot(curve.false_alarms[points], curve.sensitivity[points], **style(j))
             if probable:
                 bands, (benefit, treat_all) = clinical.calibration(j), clinical.net_benefit(j)
                 panels[1].plot(bands.predicted, bands.observed, markersize=3, linewidth=0.9, **drawing.marks(j))
                 panels[2].plot(THRESHOLDS, treat_all, color=drawing.GREY, linewidth=0.6)
-                panels[2].plot(THRESHOLDS, benefit, **drawing.line(j))
+                panels[2].plot(THRESHOLDS, benefit, **style(j))
         if probable:
             highest = float(clinical.mix[groups].max())
             panels[1].set(title="Calibration", xlabel="Predicted probability", ylabel="Observed share")

@@ -100,7 +100,7 @@ def _transform(study: Study) -> Iterator[tuple[str, str]]:
     largest = evidence.tested.argmax()
     skewed = np.abs(evidence.skewness[largest, evidence.continuous]) > max(1, 2 * np.sqrt(6 / evidence.tested[largest]))
     if skewed.any() and skewed.mean() >= 0.25:
-        yield "box_cox", f"{skewed.sum():,} of {counted(len(skewed), 'variable')} are clearly skewed"
+        yield "box_cox", f"clearly skewed: {skewed.sum():,} of {counted(len(skewed), 'variable')}"
 
 
 def _group_lines(dataset: Dataset, sizes: dict[str, float]) -> Iterator[str]:
@@ -150,15 +150,14 @@ def _analysis_lines(study: Study) -> Iterator[str]:
     verdicts = {each.code: each.verdict for each in study.assumptions}
     yield line("priors: equal", "every group counts the same; 'size' favours the larger ones")
     yield line("analyses:", "the first is summarised and saved")
-    regularized = flow({"name": "Regularized", "classifier": "regularized"})
+    shrinkage, regularized = {"name": "Shrinkage", "shrinkage": "auto"}, {"name": "Regularized", "classifier": "regularized"}
+    collinear, unequal = verdicts["multicollinearity"] == "Not met", verdicts["unequal-covariances"]
     if verdicts["small-sample"] == "Not met":
-        yield line(
-            f"  - {flow({'name': 'Shrinkage', 'shrinkage': 'auto'})}", "a group is too small for this many variables"
-        )
-    elif verdicts["unequal-covariances"] == "Not met":
-        yield line(f"  - {regularized}", "the groups' covariances clearly differ")
-    elif verdicts["multicollinearity"] == "Not met":
-        yield line(f"  - {flow({'name': 'Shrinkage', 'shrinkage': 'auto'})}", "some variables nearly duplicate others")
+        yield line(f"  - {flow(shrinkage)}", "a group is too small for this many variables")
+    elif unequal == "Not met" or (collinear and unequal == "Doubtful"):
+        yield line(f"  - {flow(regularized)}", "the groups' covariances differ")
+    elif collinear:
+        yield line(f"  - {flow(shrinkage)}", "some variables nearly duplicate others")
+    elif unequal == "Doubtful":
+        yield line(f"  # - {flow(regularized)}", "worth a try: the covariances differ somewhat")
     yield from (f"  - {flow(analysis)}" for analysis in (DIRECT, STEPWISE))
-    if verdicts["unequal-covariances"] == "Doubtful":
-        yield line(f"  # - {regularized}", "worth a try: the covariances differ somewhat")

@@ -3,7 +3,7 @@
 import json
 import re
 
-PLAIN = re.compile(r"[^\W\d][\w.]*( [\w.]+)*|0|-?[1-9]\d*")
+PLAIN = re.compile(r"[^\W\d][\w.()/=%-]*( [\w.()/=%-]+)*|0|-?[1-9]\d*")
 COMMENT_COLUMN = 34
 
 
