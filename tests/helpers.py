@@ -55,7 +55,9 @@ def normal_groups(sizes, variables, distance=1.0, seed=0):
 
 def noise(cases, variables, seed):
     values = np.random.default_rng(seed).normal(size=(cases, variables))
-    return pd.DataFrame(values, columns=[f"x{number + 1}" for number in range(variables)]).assign(g=np.arange(cases) % 2)
+    return pd.DataFrame(values, columns=[f"x{number + 1}" for number in range(variables)]).assign(
+        g=np.arange(cases) % 2
+    )
 
 
 def message(results, code):

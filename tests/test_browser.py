@@ -11,8 +11,12 @@ from helpers import SAMPLES, T2, T2_DIFFERENCE, T2_WITHIN, analyse, cli, write
 from playwright.sync_api import sync_playwright
 from pytest import approx
 
-CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on the PATH, or in $CHROMIUM")
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on the PATH, or in $CHROMIUM"
+)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +29,12 @@ def browser():
 def visit(browser):
     """Opens a file, and afterwards checks that the page asked for nothing else and raised no error."""
     page, events = browser.new_page(), []
-    page.on("request", lambda request: request.is_navigation_request() or request.url.startswith("data:") or events.append(request.url))
+    page.on(
+        "request",
+        lambda request: (
+            request.is_navigation_request() or request.url.startswith("data:") or events.append(request.url)
+        ),
+    )
     page.on("pageerror", lambda error: events.append(error))
     page.on("console", lambda entry: events.append(entry.text))
 
@@ -64,7 +73,17 @@ def test_the_explorers_experiment(visit, tmp_path):
 
 def test_the_explorer_starts_from_data(visit, tmp_path):
     data = write(tmp_path / "data.csv", T2.to_csv(index=False))
-    cli("explore", data, write(tmp_path / "spec.yaml", "group: g"), "--x", "x1", "--y", "x2", "-o", tmp_path / "page.html")
+    cli(
+        "explore",
+        data,
+        write(tmp_path / "spec.yaml", "group: g"),
+        "--x",
+        "x1",
+        "--y",
+        "x2",
+        "-o",
+        tmp_path / "page.html",
+    )
     page = visit(tmp_path / "page.html")
     assert float(page.input_value("#correlation")) == approx(0.696, abs=5e-4)
     assert float(move(page)[1]) == approx(T2_DIFFERENCE @ np.linalg.solve(T2_WITHIN / 6, T2_DIFFERENCE), abs=1e-3)
@@ -94,10 +113,14 @@ def test_the_form_agrees_with_predict(visit, tmp_path, keys):
             page.fill(f"[name={name}]", "" if pd.isna(expected[name]) else str(expected[name]))
         assert page.inner_text("#patient-group") == ""
         page.get_by_role("button", name="Classify").click()
-        shown = [float(item.get_attribute("data-probability")) for item in page.locator("#patient-probabilities li").all()]
+        shown = [
+            float(item.get_attribute("data-probability")) for item in page.locator("#patient-probabilities li").all()
+        ]
         assert shown == approx(list(expected.filter(regex="^p_").dropna()), abs=1e-6)
         assert page.inner_text("#patient-note") == expected["note"]
-        assert re.sub("^The rule says: ", "", page.inner_text("#patient-group")) == ("" if pd.isna(expected["predicted"]) else expected["predicted"])
+        assert re.sub("^The rule says: ", "", page.inner_text("#patient-group")) == (
+            "" if pd.isna(expected["predicted"]) else expected["predicted"]
+        )
 
 
 @pytest.mark.parametrize("width", [360, 1280])
@@ -106,4 +129,6 @@ def test_the_report_never_scrolls_sideways(visit, recommended, tmp_path, width):
     page = visit(tmp_path / "report.html")
     page.set_viewport_size({"width": width, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate("[...document.querySelectorAll('#summary .scroll')].every(e => e.scrollWidth <= e.clientWidth + 1)")
+    assert page.evaluate(
+        "[...document.querySelectorAll('#summary .scroll')].every(e => e.scrollWidth <= e.clientWidth + 1)"
+    )

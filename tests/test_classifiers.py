@@ -27,16 +27,26 @@ def by_definition(data, new, pooling, shrinkage):
     x = data.drop(columns="g")
     own = [part.cov().to_numpy() for _, part in x.groupby(data.g)]
     pooled = np.average(own, axis=0, weights=data.g.value_counts().sort_index() - 1)
-    matrices = [(1 - shrinkage) * ((1 - pooling) * each + pooling * pooled) + shrinkage * np.diag(pooled.diagonal()) for each in own]
+    matrices = [
+        (1 - shrinkage) * ((1 - pooling) * each + pooling * pooled) + shrinkage * np.diag(pooled.diagonal())
+        for each in own
+    ]
     means = x.groupby(data.g).mean().to_numpy()
-    logs = [stats.multivariate_normal(mean, matrix).logpdf(new[x.columns]) for mean, matrix in zip(means, matrices, strict=True)]
+    logs = [
+        stats.multivariate_normal(mean, matrix).logpdf(new[x.columns])
+        for mean, matrix in zip(means, matrices, strict=True)
+    ]
     return special.log_softmax(np.array(logs).T, axis=1)
 
 
 @pytest.mark.parametrize("variables", [4, 60])
-@pytest.mark.parametrize("keys", [{"shrinkage": 0.3}, {"shrinkage": 1}, {"shrinkage": "auto"}, {"classifier": "regularized"}])
+@pytest.mark.parametrize(
+    "keys", [{"shrinkage": 0.3}, {"shrinkage": 1}, {"shrinkage": "auto"}, {"classifier": "regularized"}]
+)
 def test_shrunken_rules_follow_their_definition_even_with_more_variables_than_cases(variables, keys):
-    data = normal_groups([12, 15, 10], variables, 0.3).pipe(lambda d: d.mul(1 + d.g / 2, axis=0).assign(g=d.g, x1=d.x1 * 100))
+    data = normal_groups([12, 15, 10], variables, 0.3).pipe(
+        lambda d: d.mul(1 + d.g / 2, axis=0).assign(g=d.g, x1=d.x1 * 100)
+    )
     new = normal_groups([8], variables, 0.3, seed=1)
     results = analyse(data, **keys)
     tuned = results.table("tuning")["All Cases"].to_numpy().ravel()
@@ -66,16 +76,22 @@ def test_the_kernel_rule_separates_rings_and_names_the_variables_that_matter():
     random = np.random.default_rng(0)
     group, angle = np.arange(300) % 2, random.uniform(0, 2 * np.pi, 300)
     radius = 1 + 2 * group + random.normal(0, 0.25, 300)
-    data = pd.DataFrame({"g": group, "z": random.normal(size=300), "x": radius * np.cos(angle), "y": radius * np.sin(angle)})
+    data = pd.DataFrame(
+        {"g": group, "z": random.normal(size=300), "x": radius * np.cos(angle), "y": radius * np.sin(angle)}
+    )
     results = analyse(data, analyses=[{"classifier": "kernel"}, {}], validation={"repeats": 1})
     kernel, linear = (analysis["validated"]["accuracy"] for analysis in results.analyses)
     assert kernel > 0.97
     assert linear == approx(0.5, abs=0.1)
-    assert list(results.table("summary_variables")["Direction"]) == ["Varies most in g = 1"] * 2 + ["No clear difference on its own"]
+    assert list(results.table("summary_variables")["Direction"]) == ["Varies most in g = 1"] * 2 + [
+        "No clear difference on its own"
+    ]
     assert results.table("summary_variables").index[-1] == "z"
 
 
-@pytest.mark.parametrize("keys", [{"classifier": "quadratic"}, {"classifier": "regularized"}, {"classifier": "kernel"}, {"shrinkage": 0.5}])
+@pytest.mark.parametrize(
+    "keys", [{"classifier": "quadratic"}, {"classifier": "regularized"}, {"classifier": "kernel"}, {"shrinkage": 0.5}]
+)
 def test_other_rules_show_no_table_that_assumes_spss_s(iris, keys):
     tables = set(analyse(iris, report={"detail": "full"}, **keys).tables)
     assert not tables & {"eigenvalues", "wilks_lambda", "fisher_coefficients", "structure_matrix"}
@@ -84,7 +100,9 @@ def test_other_rules_show_no_table_that_assumes_spss_s(iris, keys):
 
 def test_the_comparators_run_on_the_same_folds(iris):
     names = ["logistic", "svm", "random_forest", "decision_tree", "knn"]
-    results = analyse(iris, analyses=[{}, *({"classifier": name} for name in names)], validation={"folds": 3, "repeats": 1})
+    results = analyse(
+        iris, analyses=[{}, *({"classifier": name} for name in names)], validation={"folds": 3, "repeats": 1}
+    )
     assert min(analysis["validated"]["accuracy"] for analysis in results.analyses) > 0.9
     assert results.table("comparison")[("Difference from the First", "Upper")].count() == 5
 
@@ -99,7 +117,10 @@ def test_a_comparator_with_priors_by_size_is_scikit_learns_own():
 def least_squares_ratio(data, positive, **keys):
     """Cuckoo search's squared error over that of least squares on the same variables."""
     results = analyse(data, classifier="cuckoo", positive=positive, **keys)
-    target, design = np.where(data.g == positive, 0.85, 0.1), data[results.analyses[0]["variables"]].assign(one=1).to_numpy()
+    target, design = (
+        np.where(data.g == positive, 0.85, 0.1),
+        data[results.analyses[0]["variables"]].assign(one=1).to_numpy(),
+    )
     design = design / np.linalg.norm(design, axis=0)
     least = np.mean((design @ np.linalg.lstsq(design, target)[0] - target) ** 2)
     return np.mean((results.model.predict(data)["score_1"] - target) ** 2) / least

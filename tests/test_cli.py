@@ -57,10 +57,15 @@ def test_streams_strict_and_quiet(folder):
     assert (folder / "data-report.html").exists()
     assert cli("run", "data.csv", "spec.yaml", "-q", "--strict", "-o", "r.json", status=3).stdout == ""
     assert (folder / "r.json").exists()
-    assert "warning" not in cli("run", SAMPLES / "anaemia.csv", SAMPLES / "anaemia.yaml", "--strict", "-o", "r.json").stderr
+    assert (
+        "warning"
+        not in cli("run", SAMPLES / "anaemia.csv", SAMPLES / "anaemia.yaml", "--strict", "-o", "r.json").stderr
+    )
 
 
-@pytest.mark.parametrize(("library", "output", "words"), [("docx", "r.docx", 'pip install ".[word]"'), ("xlsxwriter", "r.xlsx", "[excel]")])
+@pytest.mark.parametrize(
+    ("library", "output", "words"), [("docx", "r.docx", 'pip install ".[word]"'), ("xlsxwriter", "r.xlsx", "[excel]")]
+)
 def test_a_missing_extra_gets_its_command(folder, monkeypatch, library, output, words):
     monkeypatch.setitem(sys.modules, library, None)
     assert words in cli("run", "data.csv", "spec.yaml", "-o", "old.html", "-o", output, status=2).stderr
@@ -71,7 +76,12 @@ def test_without_pango_html_works_and_pdf_says_what_to_install(folder):
     # WeasyPrint raises OSError on import when it cannot load Pango.
     write(folder / "weasyprint.py", "raise OSError('cannot load library')")
     html, pdf = (
-        subprocess.run([PROGRAM, "run", "data.csv", "spec.yaml", "-o", name], capture_output=True, text=True, env=os.environ | {"PYTHONPATH": "."})
+        subprocess.run(
+            [PROGRAM, "run", "data.csv", "spec.yaml", "-o", name],
+            capture_output=True,
+            text=True,
+            env=os.environ | {"PYTHONPATH": "."},
+        )
         for name in ("r.html", "r.pdf")
     )
     assert (html.returncode, pdf.returncode) == (0, 2)
@@ -82,8 +92,18 @@ def test_two_runs_give_identical_bytes(tmp_path):
     for seed in "12":
         (tmp_path / seed).mkdir()
         outputs = [f"-or.{suffix}" for suffix in ("html", "pdf", "json", "docx", "xlsx")]
-        command = [PROGRAM, "run", SAMPLES / "anaemia.csv", SAMPLES / "anaemia.yaml", *outputs, "--save-model=m.json", "--save-cases=c.csv"]
-        subprocess.run(command, cwd=tmp_path / seed, env=os.environ | {"PYTHONHASHSEED": seed}, check=True, capture_output=True)
+        command = [
+            PROGRAM,
+            "run",
+            SAMPLES / "anaemia.csv",
+            SAMPLES / "anaemia.yaml",
+            *outputs,
+            "--save-model=m.json",
+            "--save-cases=c.csv",
+        ]
+        subprocess.run(
+            command, cwd=tmp_path / seed, env=os.environ | {"PYTHONHASHSEED": seed}, check=True, capture_output=True
+        )
     first, second = contents(tmp_path / "1"), contents(tmp_path / "2")
     assert len(first) == 7
     assert [name for name in first if first[name] != second[name]] == []

@@ -24,7 +24,9 @@ def test_the_twelve_statistics_by_hand(tmp_path):
     row = features(tmp_path, "file,label\na.png,x\n", "--wavelet", "haar", "--level", "1").iloc[0]
     expected = {"mean": 28, "median": 4, "mode": 3, "max": 102, "min": 2, "range": 100, "sd": (7312 / 3) ** 0.5}
     expected |= {"median_ad": 2, "mean_ad": 37, "l1_norm": 112, "l2_norm": 10448**0.5, "max_norm": 102}
-    assert row.to_dict() == approx({"file": "a.png", "label": "x"} | {f"haar_{name}": value for name, value in expected.items()})
+    assert row.to_dict() == approx(
+        {"file": "a.png", "label": "x"} | {f"haar_{name}": value for name, value in expected.items()}
+    )
 
 
 @pytest.mark.filterwarnings("ignore:Level value")
@@ -35,7 +37,9 @@ def test_each_band_is_that_of_wavedec2(wavelet):
         assert band_of(PIXELS.astype(float), wavelet, 3, band) == approx(expected, abs=1e-9)
 
 
-@pytest.mark.parametrize(("pixels", "suffixes"), [(PIXELS, "pgm png tif"), (PIXELS.astype(np.uint16) * 200, "pgm png tif")])
+@pytest.mark.parametrize(
+    ("pixels", "suffixes"), [(PIXELS, "pgm png tif"), (PIXELS.astype(np.uint16) * 200, "pgm png tif")]
+)
 def test_formats_and_depths(tmp_path, pixels, suffixes):
     for suffix in suffixes.split():
         Image.fromarray(pixels).save(tmp_path / f"a.{suffix}")
@@ -58,7 +62,9 @@ def test_every_unusable_image_is_named_and_nothing_is_written(tmp_path):
     write(tmp_path / "huge.pgm", b"P5 9000 9000 255\n")
     labels = write(tmp_path / "labels.csv", "file,g\ngood.jpg,1\ntext.png,1\ncut.jpg,1\nhuge.pgm,1\nabsent.png,1\n")
     error = cli("features", labels, "-o", tmp_path / "out.csv", status=2).stderr
-    assert [name for name in ("good.jpg", "text.png", "cut.jpg", "huge.pgm", "absent.png") if name not in error] == ["good.jpg"]
+    assert [name for name in ("good.jpg", "text.png", "cut.jpg", "huge.pgm", "absent.png") if name not in error] == [
+        "good.jpg"
+    ]
     assert not (tmp_path / "out.csv").exists()
 
 
@@ -67,7 +73,9 @@ def test_the_sample_images_give_the_papers_two_tables(tmp_path):
     data = pd.read_csv(tmp_path / "wavelets.csv").rename(columns={"label": "g"})
     for wavelet in WAVELETS:
         assert least_squares_ratio(data, "rough", predictors=[f"{wavelet}_*"]) < 1.01
-    spec = write(tmp_path / "spec.yaml", (SAMPLES / "wavelets.yaml").read_text() + "validation: {folds: 3, repeats: 1}\n")
+    spec = write(
+        tmp_path / "spec.yaml", (SAMPLES / "wavelets.yaml").read_text() + "validation: {folds: 3, repeats: 1}\n"
+    )
     results = lda_report.analyse(tmp_path / "wavelets.csv", spec)
     assert list(results.table("comparison_counts").sum(axis=1)) == [80] * 10
     assert results.table("comparison_measures").shape == (10, 6)

@@ -18,12 +18,19 @@ def init(folder, content, *options):
 
 def test_a_messy_file_gets_a_role_for_each_column(tmp_path):
     data = normal_groups([30, 30, 1], 3).assign(patient=np.arange(61) // 2, sex=list("fm" * 30 + "f"), site="here")
-    data = data.assign(**{"a: b #c": data.x1.round(2) ** 2, "treated": data.g, "remark": [f"seen {k}x" for k in range(61)]})
+    data = data.assign(
+        **{"a: b #c": data.x1.round(2) ** 2, "treated": data.g, "remark": [f"seen {k}x" for k in range(61)]}
+    )
     data = data.astype({"x1": object, "x2": object})
     data.loc[0, "x1"], data.loc[1, "x2"], data.loc[2:9, "x3"] = "<0.01", "lost", 999
     keys, text = init(tmp_path, data.to_csv(index=False), "--group", "G")
     assert keys["predictors"] == ["x1", "x2", "x3", "sex", "a: b #c"]
-    assert (keys["id"], keys["categorical"], keys["below_limit"], list(keys["groups"])) == ("patient", ["sex"], "half", [0, 1])
+    assert (keys["id"], keys["categorical"], keys["below_limit"], list(keys["groups"])) == (
+        "patient",
+        ["sex"],
+        "half",
+        [0, 1],
+    )
     assert keys["missing"] == {"x2": ["lost"], "x3": [999]}
     assert keys["preprocess"][0] == "impute"
     assert "gives the group away" in text
@@ -35,7 +42,10 @@ def test_the_steps_and_rule_suit_the_data(tmp_path):
 
 
 def test_wide_data_leads_with_shrinkage(tmp_path):
-    assert init(tmp_path, normal_groups([8, 8], 70).to_csv(index=False), "--group", "g")[0]["analyses"][0]["shrinkage"] == "auto"
+    assert (
+        init(tmp_path, normal_groups([8, 8], 70).to_csv(index=False), "--group", "g")[0]["analyses"][0]["shrinkage"]
+        == "auto"
+    )
 
 
 def test_a_file_without_a_header(tmp_path):
@@ -66,7 +76,14 @@ def test_a_whole_command_with_abbreviations(tmp_path):
           /PRI 2*.25, .4 .1 /FUNC=2,90 /ROT STRUC /CLASS NONMISS SEP MEANSUB /PLOT CASES(10) MAP /STAT=ALL.
         """,
     )
-    stepwise = {"method": "stepwise", "criterion": "smallest_f", "f_enter": 2, "f_remove": 1.5, "max_steps": 4, "tolerance": 0.01}
+    stepwise = {
+        "method": "stepwise",
+        "criterion": "smallest_f",
+        "f_enter": 2,
+        "f_remove": 1.5,
+        "max_steps": 4,
+        "tolerance": 0.01,
+    }
     assert keys == {
         "group": "g",
         "groups": [1, 2, 3],
@@ -102,7 +119,11 @@ def test_what_cannot_be_honoured_is_named(tmp_path, before, after, named):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("FREQUENCIES x.", "no DISCRIMINANT"), ("DISC /GROUPS=g(0 1).", "no VARIABLES"), ("DISC /GROUPS=g(0 1) /VAR=x11.", "Did you mean 'x1'")],
+    [
+        ("FREQUENCIES x.", "no DISCRIMINANT"),
+        ("DISC /GROUPS=g(0 1).", "no VARIABLES"),
+        ("DISC /GROUPS=g(0 1) /VAR=x11.", "Did you mean 'x1'"),
+    ],
 )
 def test_unusable_syntax(tmp_path, text, words):
     data = write(tmp_path / "data.csv", normal_groups([5, 5], 2).to_csv(index=False))

@@ -37,15 +37,23 @@ def test_a_percent_is_never_rounded_to_all_or_none():
 
 def test_nested_heads_span_and_repeated_row_heads_are_blank():
     heads = [*columns("AB", under=("Predicted",)), Column(("Total",))]
-    (grid,) = flatten(Table("priors", "T", ("", "g"), heads, [Row(path, [1, 2, 3]) for path in [("n", "A"), ("n", "B"), ("All",)]]))
+    (grid,) = flatten(
+        Table("priors", "T", ("", "g"), heads, [Row(path, [1, 2, 3]) for path in [("n", "A"), ("n", "B"), ("All",)]])
+    )
     assert [[(head.text, head.rows, head.columns) for head in row] for row in grid.head] == [
         [("", 2, 1), ("g", 2, 1), ("Predicted", 1, 2), ("Total", 2, 1)],
         [("A", 1, 1), ("B", 1, 1)],
     ]
-    assert [[(head.text, head.columns) for head in line.heads] for line in grid.body] == [[("n", 1), ("A", 1)], [("", 1), ("B", 1)], [("All", 2)]]
+    assert [[(head.text, head.columns) for head in line.heads] for line in grid.body] == [
+        [("n", 1), ("A", 1)],
+        [("", 1), ("B", 1)],
+        [("All", 2)],
+    ]
 
 
 def test_a_wide_table_becomes_panels_that_lose_no_cell():
-    grids = flatten(Table("priors", "T", (), columns(f"variable_{k}" for k in range(40)), [Row(("a" * 200,), range(40))]))
+    grids = flatten(
+        Table("priors", "T", (), columns(f"variable_{k}" for k in range(40)), [Row(("a" * 200,), range(40))])
+    )
     assert max(grid.width for grid in grids) <= PAGE_WIDTH
     assert [entry.value for grid in grids for entry in grid.body[0].entries] == list(range(40))

@@ -13,7 +13,13 @@ from pytest import approx
 
 import lda_report
 
-RULES = [{}, {"method": "stepwise"}, {"classifier": "separate"}, {"classifier": "quadratic"}, {"classifier": "regularized"}]
+RULES = [
+    {},
+    {"method": "stepwise"},
+    {"classifier": "separate"},
+    {"classifier": "quadratic"},
+    {"classifier": "regularized"},
+]
 RULES += [{"shrinkage": "auto"}, {"classifier": "cuckoo"}, {"method": "stepwise", "f_enter": 1e9}]
 
 
@@ -22,13 +28,19 @@ def test_a_saved_model_scores_as_the_report_did(tmp_path, wdbc, keys):
     results = analyse(wdbc, preprocess=["box_cox", "standardize", {"drop_outliers": {"z": 3}}], **keys)
     results.write(model=tmp_path / "model.json", cases=tmp_path / "cases.csv")
     cli("predict", tmp_path / "model.json", WDBC, "-o", tmp_path / "scored.csv")
-    scored, saved, fitted = pd.read_csv(tmp_path / "scored.csv"), pd.read_csv(tmp_path / "cases.csv"), results.study.lead.classified
+    scored, saved, fitted = (
+        pd.read_csv(tmp_path / "scored.csv"),
+        pd.read_csv(tmp_path / "cases.csv"),
+        results.study.lead.classified,
+    )
     assert list(scored["predicted"]) == list(saved["predicted"]) == ["BM"[group] for group in fitted.predicted]
     assert scored.filter(like="score_").to_numpy() == approx(fitted.scores, abs=1e-9)
     if keys.get("classifier") != "cuckoo":
         assert scored[["p_B", "p_M"]].to_numpy() == approx(fitted.probabilities, abs=1e-9)
     alone = lda_report.load_model(tmp_path / "model.json").predict(wdbc.iloc[[77], ::-1].drop(columns="g"))
-    assert alone.filter(regex="^(p_|score)").to_numpy() == approx(scored.filter(regex="^(p_|score)").to_numpy()[[77]], abs=1e-12)
+    assert alone.filter(regex="^(p_|score)").to_numpy() == approx(
+        scored.filter(regex="^(p_|score)").to_numpy()[[77]], abs=1e-12
+    )
 
 
 def test_a_format_1_file_still_opens():
@@ -48,7 +60,10 @@ def test_a_format_1_file_still_opens():
 )
 def test_a_newer_or_damaged_model_is_refused(tmp_path, spoil, words):
     model = write(tmp_path / "model.json", spoil((ROOT / "tests/fixtures/model_format_1.json").read_text()))
-    assert words in cli("predict", model, write(tmp_path / "new.csv", "x\n1\n"), "-o", tmp_path / "out.csv", status=2).stderr
+    assert (
+        words
+        in cli("predict", model, write(tmp_path / "new.csv", "x\n1\n"), "-o", tmp_path / "out.csv", status=2).stderr
+    )
 
 
 def test_a_rule_made_of_patients_is_not_saved(tmp_path):
@@ -62,7 +77,14 @@ def test_every_row_comes_back_with_its_note():
     data["x2"] = data.x1 + data.x2 / 10
     model = analyse(data, categorical=["sex"], preprocess=[{"log": {"variables": ["x1"]}}]).model
     middle, top, low = data.x1.median(), data.x1.max(), data.x2.min()
-    rows = [(middle, middle, "F "), (None, middle, "f"), (top + 0.1, top, "m"), (top, low, "m"), (middle, middle, "x"), (-1, low, "f")]
+    rows = [
+        (middle, middle, "F "),
+        (None, middle, "f"),
+        (top + 0.1, top, "m"),
+        (top, low, "m"),
+        (middle, middle, "x"),
+        (-1, low, "f"),
+    ]
     scored = model.predict(pd.DataFrame(rows, columns=["X1", "x2", "sex"]))
     assert list(scored["predicted"].isna()) == [False, True, False, False, True, False]
     assert list(scored["note"][:5]) == [
@@ -73,7 +95,9 @@ def test_every_row_comes_back_with_its_note():
         "not classified, unknown category: sex",
     ]
     assert "taken as the training minimum: x1" in scored["note"][5]
-    assert scored["p_1"][5] == approx(model.predict(pd.DataFrame({"x1": [data.x1.min()], "x2": low, "sex": "f"}))["p_1"].item())
+    assert scored["p_1"][5] == approx(
+        model.predict(pd.DataFrame({"x1": [data.x1.min()], "x2": low, "sex": "f"}))["p_1"].item()
+    )
 
 
 def test_an_imputed_value_is_noted():
@@ -104,13 +128,24 @@ def test_one_new_case_in_any_form(tmp_path, text):
 def test_a_missing_column_is_named(tmp_path):
     analyse(T2).write(model=tmp_path / "model.json")
     new = write(tmp_path / "new.csv", "x1,x_2\n1,2\n")
-    assert "no column 'x2'. Did you mean 'x_2'?" in cli("predict", tmp_path / "model.json", new, "-o", tmp_path / "o.csv", status=2).stderr
+    assert (
+        "no column 'x2'. Did you mean 'x_2'?"
+        in cli("predict", tmp_path / "model.json", new, "-o", tmp_path / "o.csv", status=2).stderr
+    )
 
 
 def test_a_model_reads_a_file_without_a_header_as_its_training_file_was_read(tmp_path):
     data = write(tmp_path / "data.csv", T2.to_csv(index=False, header=False))
-    cli("run", data, write_spec(tmp_path / "spec.yaml", group="g", read={"columns": list(T2)}), "--save-model", tmp_path / "model.json")
-    assert list(lda_report.load_model(tmp_path / "model.json").predict(data)["p_B"]) == approx(list(analyse(T2).model.predict(T2)["p_B"]))
+    cli(
+        "run",
+        data,
+        write_spec(tmp_path / "spec.yaml", group="g", read={"columns": list(T2)}),
+        "--save-model",
+        tmp_path / "model.json",
+    )
+    assert list(lda_report.load_model(tmp_path / "model.json").predict(data)["p_B"]) == approx(
+        list(analyse(T2).model.predict(T2)["p_B"])
+    )
 
 
 def test_a_useless_model_says_so_when_it_is_used(tmp_path):
@@ -121,7 +156,12 @@ def test_a_useless_model_says_so_when_it_is_used(tmp_path):
 
 def test_no_patient_id_is_in_any_report_or_model_unless_asked(tmp_path):
     data = pd.read_csv(SAMPLES / "anaemia.csv").assign(patient=lambda d: "Secret" + d.patient)
-    spec = {"group": "cause", "id": "patient", "preprocess": [{"drop_outliers": {"z": 2.5}}], "report": {"detail": "full"}}
+    spec = {
+        "group": "cause",
+        "id": "patient",
+        "preprocess": [{"drop_outliers": {"z": 2.5}}],
+        "report": {"detail": "full"},
+    }
     outputs = [tmp_path / name for name in ("report.html", "report.json", "model.json")]
     lda_report.analyse(data, spec).write(*outputs[:2], model=outputs[2])
     assert [path.name for path in outputs if "Secret" in path.read_text()] == []
@@ -133,7 +173,10 @@ def test_no_patient_id_is_in_any_report_or_model_unless_asked(tmp_path):
 def printed_table(page, table_id):
     panels = re.findall(rf'data-id="{table_id}">.*?</table>', page, re.DOTALL)
     (body,) = (panel[panel.index("<tbody") :] for panel in panels)
-    return [[text_of(cell) for cell in re.findall(r"<t[hd].*?</t[hd]>", row)] for row in re.findall("<tr>.*?</tr>", body, re.DOTALL)]
+    return [
+        [text_of(cell) for cell in re.findall(r"<t[hd].*?</t[hd]>", row)]
+        for row in re.findall("<tr>.*?</tr>", body, re.DOTALL)
+    ]
 
 
 def evaluate(formula, x):
@@ -144,7 +187,8 @@ def evaluate(formula, x):
 
 
 @pytest.mark.parametrize(
-    "steps", [[], ["box_cox", "standardize"], ["standardize", "yeo_johnson"], ["sqrt", "inverse"], ["log", "standardize"]]
+    "steps",
+    [[], ["box_cox", "standardize"], ["standardize", "yeo_johnson"], ["sqrt", "inverse"], ["log", "standardize"]],
 )
 def test_the_worked_case_follows_from_the_printed_numbers_alone(wdbc, steps, tmp_path):
     results = analyse(wdbc, preprocess=steps, positive="M", priors="size", costs={"M": 3})
@@ -152,11 +196,17 @@ def test_the_worked_case_follows_from_the_printed_numbers_alone(wdbc, steps, tmp
     (*terms, constant), (*values, _, total) = printed_table(page, "equation"), printed_table(page, "worked_case")
 
     def score(xs):
-        return float(constant[2]) + sum(evaluate(term[1], float(x)) * float(term[2]) for term, x in zip(terms, xs, strict=True))
+        return float(constant[2]) + sum(
+            evaluate(term[1], float(x)) * float(term[2]) for term, x in zip(terms, xs, strict=True)
+        )
 
     assert score(value[1] for value in values) == approx(float(total[3]), abs=1e-3)
-    assert [float(value[1]) for value in values] == approx(list(wdbc[wdbc.g == "M"][[value[0] for value in values]].median()))
-    cut, above, below = re.search(r"cut score of (\S+), the rule says g = (\w); otherwise g = (\w)", text_of(page)).groups()
+    assert [float(value[1]) for value in values] == approx(
+        list(wdbc[wdbc.g == "M"][[value[0] for value in values]].median())
+    )
+    cut, above, below = re.search(
+        r"cut score of (\S+), the rule says g = (\w); otherwise g = (\w)", text_of(page)
+    ).groups()
     by_hand = [above if score(row) > float(cut) else below for row in wdbc[[term[0] for term in terms]].to_numpy()]
     assert by_hand == list(results.model.predict(wdbc)["predicted"])
 
@@ -164,5 +214,7 @@ def test_the_worked_case_follows_from_the_printed_numbers_alone(wdbc, steps, tmp
 def test_the_printed_rule_for_three_groups(iris, tmp_path):
     results = analyse(iris, priors=[1, 2, 1], costs={"virginica": 4})
     *terms, constant = printed_table(page_of(results, tmp_path), "equation")
-    scores = iris.iloc[:, :4].to_numpy() @ np.array([term[2:] for term in terms], dtype=float) + np.array(constant[2:], dtype=float)
+    scores = iris.iloc[:, :4].to_numpy() @ np.array([term[2:] for term in terms], dtype=float) + np.array(
+        constant[2:], dtype=float
+    )
     assert list(iris.g.unique()[scores.argmax(axis=1)]) == list(results.model.predict(iris)["predicted"])

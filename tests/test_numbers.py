@@ -38,7 +38,9 @@ def test_t2():
     assert eigenvalue(results) == approx(T2_EIGENVALUE)
 
 
-@pytest.mark.parametrize("data", [T2[::-1], T2.assign(x1=T2.x1 * 1e-8), T2.assign(x1=T2.x1 * 1e8), T2.assign(x1=T2.x1 + 1e8)])
+@pytest.mark.parametrize(
+    "data", [T2[::-1], T2.assign(x1=T2.x1 * 1e-8), T2.assign(x1=T2.x1 * 1e8), T2.assign(x1=T2.x1 + 1e8)]
+)
 def test_row_order_units_and_offsets_change_nothing(data):
     plain, changed = analyse(T2), analyse(data)
     for table in ("equality_of_means", "wilks_lambda", "box_m", "standardized_coefficients", "classification_results"):
@@ -69,7 +71,8 @@ def test_tied_scores_have_an_area_of_a_half():
 
 
 @pytest.mark.parametrize(
-    ("column", "code", "reason"), [(0.1, "constant-columns", "constant"), (T2.x1 + T2.x2, "redundant-columns", "combination")]
+    ("column", "code", "reason"),
+    [(0.1, "constant-columns", "constant"), (T2.x1 + T2.x2, "redundant-columns", "combination")],
 )
 def test_a_useless_column_is_named_and_changes_nothing(column, code, reason):
     results = analyse(T2.assign(x3=column))
@@ -79,7 +82,9 @@ def test_a_useless_column_is_named_and_changes_nothing(column, code, reason):
     assert list(results.table("failing_tolerance").index) == ["x3"]
 
 
-@pytest.mark.parametrize("data", [T2.assign(copy=[0] * 4 + [1] * 4), noise(100, 3, 0).assign(copy=lambda d: d.g + d.x1 / 100)])
+@pytest.mark.parametrize(
+    "data", [T2.assign(copy=[0] * 4 + [1] * 4), noise(100, 3, 0).assign(copy=lambda d: d.g + d.x1 / 100)]
+)
 def test_a_copy_of_the_group_is_named_as_leakage(data):
     assert "Probable leakage: 'copy'" in message(analyse(data), "leakage")
 

@@ -26,7 +26,9 @@ def pdf_of(results, folder):
 
 
 def outside_the_margins(pdf):
-    return [c["text"] for page in pdf.pages for c in page.chars if c["x0"] < MARGIN - 1 or c["x1"] > page.width - MARGIN + 1]
+    return [
+        c["text"] for page in pdf.pages for c in page.chars if c["x0"] < MARGIN - 1 or c["x1"] > page.width - MARGIN + 1
+    ]
 
 
 def test_a_30_by_30_matrix_stays_inside_the_page(wdbc, tmp_path):
@@ -38,7 +40,9 @@ def test_a_30_by_30_matrix_stays_inside_the_page(wdbc, tmp_path):
 
 
 def test_the_demo_pdf_is_well_set(recommended, tmp_path):
-    titles = {table.title for table in recommended._document.tables} | {block.text for block in recommended._document.blocks() if type(block).__name__ == "Heading"}
+    titles = {table.title for table in recommended._document.tables} | {
+        block.text for block in recommended._document.blocks() if type(block).__name__ == "Heading"
+    }
     with pdf_of(recommended, tmp_path) as pdf:
         assert outside_the_margins(pdf) == []
         assert {char["fontname"].partition("+")[2].split("-")[0] for char in pdf.pages[0].chars} == {"Liberation"}
@@ -53,10 +57,18 @@ def test_the_demo_pdf_is_well_set(recommended, tmp_path):
 
 @pytest.mark.parametrize("groups", [2, 5, 40])
 def test_the_summary_keeps_to_two_pages(groups, tmp_path):
-    data = normal_groups([12] * groups, 12, 1.5).pipe(lambda d: (2**d).assign(g=[f"{'Long diagnosis ' * 6}{g}" for g in d.g]))
+    data = normal_groups([12] * groups, 12, 1.5).pipe(
+        lambda d: (2**d).assign(g=[f"{'Long diagnosis ' * 6}{g}" for g in d.g])
+    )
     data.loc[::6, "x1"], data.loc[1::9, "x2"] = None, 9999
     labels = {name: f"{name} {'and a long label ' * 8}" for name in data}
-    results = analyse(data, title="A title " * 50, labels=labels, validation={"repeats": 1}, report={"detail": "summary", "paper": "Letter"})
+    results = analyse(
+        data,
+        title="A title " * 50,
+        labels=labels,
+        validation={"repeats": 1},
+        report={"detail": "summary", "paper": "Letter"},
+    )
     with pdf_of(results, tmp_path) as pdf:
         assert len(pdf.pages) <= 2
         assert (pdf.pages[0].width, pdf.pages[0].height) == (612, 792)
@@ -65,24 +77,40 @@ def test_the_summary_keeps_to_two_pages(groups, tmp_path):
 
 def test_page_one_has_no_jargon_and_says_what_matters(paper, tmp_path):
     summary = summary_of(page_of(paper, tmp_path)).lower()
-    assert re.findall(r"wilks|lambda|eigen|canonical|covarian|collinear|cross-valid|prior|box|mahalanobis|toleran", summary) == []
+    assert (
+        re.findall(
+            r"wilks|lambda|eigen|canonical|covarian|collinear|cross-valid|prior|box|mahalanobis|toleran", summary
+        )
+        == []
+    )
     assert re.search(r"1,000 patients \d+ are malignant, and are found", summary)
     assert "higher in malignant" in summary
 
 
 def test_each_level_of_detail_adds_tables():
-    summary, standard, full = (set(analyse(T2, report={"detail": level}).tables) for level in ("summary", "standard", "full"))
+    summary, standard, full = (
+        set(analyse(T2, report={"detail": level}).tables) for level in ("summary", "standard", "full")
+    )
     assert summary < standard < full
     assert "eigenvalues" in standard - summary
     assert "pooled_matrices" in full - standard
-    assert set(analyse(T2, report={"tables": ["pooled_matrices", "box_m"]}).tables) - summary == {"pooled_matrices", "box_m"}
+    assert set(analyse(T2, report={"tables": ["pooled_matrices", "box_m"]}).tables) - summary == {
+        "pooled_matrices",
+        "box_m",
+    }
 
 
 def test_greek_cyrillic_and_accents_reach_the_pdfs_tables_and_figures(tmp_path):
     names = ["Καλοήθης", "Злокачественная", "Bénin łagodny"]
-    results = analyse(normal_groups([9, 9, 9], 2), groups=dict(enumerate(names)), report={"tables": ["centroids", "scores_plot"]})
+    results = analyse(
+        normal_groups([9, 9, 9], 2), groups=dict(enumerate(names)), report={"tables": ["centroids", "scores_plot"]}
+    )
     with pdf_of(results, tmp_path) as pdf:
-        table, figure = " ".join(page.extract_text() for page in pdf.pages).split("Group Centroids")[1].split("Canonical Discriminant")
+        table, figure = (
+            " ".join(page.extract_text() for page in pdf.pages)
+            .split("Group Centroids")[1]
+            .split("Canonical Discriminant")
+        )
     assert [name for name in names if name not in table or name not in figure] == []
     assert "missing-glyphs" not in codes(results)
 
@@ -127,7 +155,9 @@ def test_the_workbook_holds_real_numbers_under_formats(paper, tmp_path):
 def test_the_word_file_holds_real_tables_and_every_figure(paper, tmp_path):
     paper.write(tmp_path / "r.docx")
     file = docx.Document(tmp_path / "r.docx")
-    assert ["1", ".249", "737.012", "13", "<.001"] in [[cell.text for cell in table.rows[-1].cells] for table in file.tables]
+    assert ["1", ".249", "737.012", "13", "<.001"] in [
+        [cell.text for cell in table.rows[-1].cells] for table in file.tables
+    ]
     assert len(file.inline_shapes) == page_of(paper, tmp_path).count("<figure")
 
 
@@ -154,7 +184,10 @@ def test_logo_author_and_date(tmp_path, monkeypatch):
 
 def with_template(folder, block):
     (folder / "own").mkdir()
-    write(folder / "own/report.html", f'{{% extends "lda-report/report.html" %}}{{% block footer %}}{block}{{% endblock %}}')
+    write(
+        folder / "own/report.html",
+        f'{{% extends "lda-report/report.html" %}}{{% block footer %}}{block}{{% endblock %}}',
+    )
     return analyse(T2, report={"templates": folder / "own", "detail": "summary"})
 
 

@@ -60,7 +60,9 @@ def test_the_default_shift_does_not_depend_on_the_unit(step):
     data = positive_data().assign(x1=lambda d: d.x1.round(1) - d.x1.round(1).min())
     results = analyse(data, preprocess=[step])
     assert results.table("transforms").loc["x1", "Shift"].item() == approx(np.unique(data.x1)[1] / 2)
-    assert eigenvalue(analyse(data.assign(x1=data.x1 * 1e6), preprocess=[step])) == approx(eigenvalue(results), rel=1e-6)
+    assert eigenvalue(analyse(data.assign(x1=data.x1 * 1e6), preprocess=[step])) == approx(
+        eigenvalue(results), rel=1e-6
+    )
 
 
 @pytest.mark.parametrize("step", ["box_cox", "yeo_johnson", {"box_cox": {"lambdas": {"x": -9}}}])

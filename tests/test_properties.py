@@ -27,10 +27,14 @@ NUMBERS = [
 TEXT = st.sampled_from(["", " ", "NA", "<1", "a", "A", "1", "1,5", "2.5", "inf", '"', "=1", "Total", "ü", "3 mg", "\n"])
 STEPS = ["box_cox", "yeo_johnson", "log", "sqrt", "inverse", "standardize", "impute", "winsorize"]
 OPTIONS = {
-    "preprocess": st.lists(st.sampled_from([*STEPS, {"drop_outliers": {"z": 1.5}}, {"drop_outliers": {"mahalanobis": 0.2}}]), max_size=3),
+    "preprocess": st.lists(
+        st.sampled_from([*STEPS, {"drop_outliers": {"z": 1.5}}, {"drop_outliers": {"mahalanobis": 0.2}}]), max_size=3
+    ),
     "method": st.sampled_from(["direct", "stepwise"]),
     "criterion": st.sampled_from(["wilks", "mahalanobis", "smallest_f", "unexplained", "rao"]),
-    "classifier": st.sampled_from(["linear", "separate", "quadratic", "regularized", "kernel", "cuckoo", "knn", "decision_tree"]),
+    "classifier": st.sampled_from(
+        ["linear", "separate", "quadratic", "regularized", "kernel", "cuckoo", "knn", "decision_tree"]
+    ),
     "shrinkage": st.sampled_from([0, 0.5, "auto"]),
     "f_enter": st.sampled_from([0, 1]),
     "priors": st.just("size"),
@@ -59,7 +63,11 @@ def tables(draw):
 
     groups = draw(st.sampled_from(["ab", "abc", ["a", "b", "a", "b", None]]))
     frame = {f"x{k}": column(draw(st.sampled_from(NUMBERS))) for k in range(draw(st.integers(1, 5)))}
-    frame |= {"w": column(st.sampled_from([1, 2, 0.5, 0, 40])), "who": column(st.integers(0, 7)), "part": column(st.sampled_from([1, 1, 1, 1, 0]))}
+    frame |= {
+        "w": column(st.sampled_from([1, 2, 0.5, 0, 40])),
+        "who": column(st.integers(0, 7)),
+        "part": column(st.sampled_from([1, 1, 1, 1, 0])),
+    }
     return pd.DataFrame(frame | {"g": [groups[row % len(groups)] for row in range(rows)]})
 
 
@@ -70,7 +78,9 @@ SPECS = st.lists(st.sampled_from(sorted(OPTIONS)), max_size=6, unique=True).flat
 
 def check(data, keys, outputs):
     try:
-        results = lda_report.analyse(data, {"group": "g", "predictors": ["x*"], "validation": {"folds": 3, "repeats": 1}} | keys)
+        results = lda_report.analyse(
+            data, {"group": "g", "predictors": ["x*"], "validation": {"folds": 3, "repeats": 1}} | keys
+        )
     except lda_report.InputError as refusal:
         texts = [str(refusal)]
     else:
@@ -78,7 +88,11 @@ def check(data, keys, outputs):
         texts = [str(results), *(finding.message for finding in results.findings)]
         for block in results._document.blocks():
             if isinstance(block, Table):
-                texts += [block.reading, *block.foot, *(cell for row in block.rows for cell in row.cells if isinstance(cell, str))]
+                texts += [
+                    block.reading,
+                    *block.foot,
+                    *(cell for row in block.rows for cell in row.cells if isinstance(cell, str)),
+                ]
             else:
                 texts.append(repr((block.caption, block.key) if isinstance(block, Figure) else block))
     assert [text for text in texts if re.search(r"\b(nan|inf)\b", text, re.IGNORECASE)] == []
@@ -97,7 +111,11 @@ def test_any_report_can_be_drawn(tmp_path, data, keys):
 
 
 @settings(max_examples=150 * EFFORT, **SEEDED)
-@given(st.lists(st.lists(TEXT | st.sampled_from("1234"), min_size=1, max_size=4), max_size=9), st.sampled_from(",;\t "), st.booleans())
+@given(
+    st.lists(st.lists(TEXT | st.sampled_from("1234"), min_size=1, max_size=4), max_size=9),
+    st.sampled_from(",;\t "),
+    st.booleans(),
+)
 def test_any_text_file(tmp_path, rows, separator, tidy_start):
     start = [["g", "x", "y"], *([code, str(k), str(k * k % 5)] for k, code in enumerate("aaa111"))]
     data = write(tmp_path / "data.csv", "\n".join(map(separator.join, start[: 7 if tidy_start else 1] + rows)))
@@ -107,9 +125,15 @@ def test_any_text_file(tmp_path, rows, separator, tidy_start):
 
 
 YAML_VALUES = st.recursive(
-    st.sampled_from(["g", "x1", "0", "-1", "0.5", "1e999", "no", "null", "auto", "*a", "&a b", "!!x y", "box_cox", "'", "''", "A"]),
-    lambda inner: st.lists(inner, max_size=2).map(lambda items: f"[{', '.join(items)}]")
-    | st.tuples(st.sampled_from(["x1", "A", "name", "log", "z", "folds", "columns", "separator", "[1]"]), inner).map("{{{0[0]}: {0[1]}}}".format),
+    st.sampled_from(
+        ["g", "x1", "0", "-1", "0.5", "1e999", "no", "null", "auto", "*a", "&a b", "!!x y", "box_cox", "'", "''", "A"]
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=2).map(lambda items: f"[{', '.join(items)}]")
+        | st.tuples(
+            st.sampled_from(["x1", "A", "name", "log", "z", "folds", "columns", "separator", "[1]"]), inner
+        ).map("{{{0[0]}: {0[1]}}}".format)
+    ),
     max_leaves=4,
 )
 
@@ -118,5 +142,8 @@ YAML_VALUES = st.recursive(
 @given(st.dictionaries(st.sampled_from(Spec.__struct_fields__), YAML_VALUES, max_size=2))
 def test_any_spec_text(tmp_path, keys):
     data = write(tmp_path / "data.csv", T2.to_csv(index=False))
-    spec = write(tmp_path / "spec.yaml", "".join(f"{key}: {value}\n" for key, value in ({"group": "g", "validation": "no"} | keys).items()))
+    spec = write(
+        tmp_path / "spec.yaml",
+        "".join(f"{key}: {value}\n" for key, value in ({"group": "g", "validation": "no"} | keys).items()),
+    )
     assert cli("run", data, spec, "-o", tmp_path / "r.json", status=None).exit_code in (0, 2)

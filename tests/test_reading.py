@@ -104,7 +104,13 @@ def test_marks_for_a_missing_value(tmp_path, mark):
 
 @pytest.mark.parametrize(
     ("spellings", "groups"),
-    [("None Mild Severe", "Mild None Severe"), ("1 1.0 2 02", "1 2"), ("+ -", "+ -"), ("TRUE FALSE", "FALSE TRUE"), ("No no Yes Yes", "No Yes")],
+    [
+        ("None Mild Severe", "Mild None Severe"),
+        ("1 1.0 2 02", "1 2"),
+        ("+ -", "+ -"),
+        ("TRUE FALSE", "FALSE TRUE"),
+        ("No no Yes Yes", "No Yes"),
+    ],
 )
 def test_group_codes(tmp_path, spellings, groups):
     data = normal_groups([12], 1).assign(g=(spellings.split() * 6)[:12])
@@ -118,7 +124,8 @@ def test_short_codes_that_differ_in_case_are_not_merged_unasked(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cell", "key"), [("<0.01", "below_limit"), ("12 mg", 'missing: ["12 mg"]'), ("inf", 'missing: ["inf"]'), ("3,5", "decimal")]
+    ("cell", "key"),
+    [("<0.01", "below_limit"), ("12 mg", 'missing: ["12 mg"]'), ("inf", 'missing: ["inf"]'), ("3,5", "decimal")],
 )
 def test_one_odd_cell_is_named_with_the_key_that_handles_it(tmp_path, cell, key):
     error = refusal(tmp_path, with_x2(cell))
@@ -129,7 +136,9 @@ def test_one_odd_cell_is_named_with_the_key_that_handles_it(tmp_path, cell, key)
 
 @pytest.mark.parametrize(("meaning", "value"), [("half", 50), ("limit", 100), ("missing", "")])
 def test_below_limit(tmp_path, meaning, value):
-    assert eigenvalue(read(tmp_path, with_x2("<100"), below_limit=meaning)) == approx(eigenvalue(read(tmp_path, with_x2(value))))
+    assert eigenvalue(read(tmp_path, with_x2("<100"), below_limit=meaning)) == approx(
+        eigenvalue(read(tmp_path, with_x2(value)))
+    )
 
 
 def test_a_row_with_a_cell_too_many_is_named(tmp_path):
@@ -177,7 +186,9 @@ def test_a_categorical_column_becomes_indicators_against_its_reference():
     data = normal_groups([12, 12], 1).assign(site=list("abc" * 4 + "abbb" * 3))
     results = analyse(data, categorical={"site": "b"})
     assert results.analyses[0]["variables"] == ["x1", "site=a", "site=c"]
-    assert eigenvalue(results) == approx(eigenvalue(analyse(data.assign(a=1 * (data.site == "a"), c=1 * (data.site == "c")))))
+    assert eigenvalue(results) == approx(
+        eigenvalue(analyse(data.assign(a=1 * (data.site == "a"), c=1 * (data.site == "c"))))
+    )
 
 
 def test_every_format_gives_the_same_numbers(tmp_path, wdbc):
@@ -201,7 +212,9 @@ def test_a_workbook_with_two_likely_sheets_asks_which(tmp_path):
 
 
 def test_a_sav_file_brings_its_labels_and_missing_codes(tmp_path):
-    data = pd.concat([T2.assign(g=[1] * 4 + [2] * 4), pd.DataFrame({"g": [1, 2, 9], "x1": [99, 1, 1], "x2": [1, -5, 1]})])
+    data = pd.concat(
+        [T2.assign(g=[1] * 4 + [2] * 4), pd.DataFrame({"g": [1, 2, 9], "x1": [99, 1, 1], "x2": [1, -5, 1]})]
+    )
     gaps = {"x1": [99], "x2": [{"lo": -9, "hi": -1}], "g": [9]}
     labels = {"column_labels": {"x1": "Urea"}, "variable_value_labels": {"g": {1: "Well", 2: "Ill"}}}
     pyreadstat.write_sav(data, str(tmp_path / "data.sav"), missing_ranges=gaps, **labels)
@@ -212,10 +225,17 @@ def test_a_sav_file_brings_its_labels_and_missing_codes(tmp_path):
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.sav", "a.csv"])
 def test_a_file_that_is_not_what_it_says(tmp_path, name):
-    assert name in cli("run", write(tmp_path / name, bytes(range(256)) * 9), "--group", "g", "-o", tmp_path / "r.json", status=2).stderr
+    assert (
+        name
+        in cli(
+            "run", write(tmp_path / name, bytes(range(256)) * 9), "--group", "g", "-o", tmp_path / "r.json", status=2
+        ).stderr
+    )
 
 
 def test_limits(tmp_path):
-    assert "200 different values, and the limit is 50 groups" in refusal(tmp_path, normal_groups([200], 2).to_csv(index=False), group="x1")
+    assert "200 different values, and the limit is 50 groups" in refusal(
+        tmp_path, normal_groups([200], 2).to_csv(index=False), group="x1"
+    )
     wide = lines(",".join(["g", *(f"x{k}" for k in range(30_000))]), *[",".join(["1"] * 30_001)] * 2)
     assert "The limit is 20,000 variables" in refusal(tmp_path, wide)

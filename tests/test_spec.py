@@ -17,7 +17,13 @@ def faults(folder, text):
 
 def test_every_fault_is_given_at_once_with_its_line_and_the_nearest_name(tmp_path):
     text = "group: g\nmethd: direct\npriors: sise\npreprocess:\n  - boxcox\n  - drop_outliers: {z: three}\nprevalence: 20\n"
-    expected = [("line 2:", "'method'?"), ("line 3:", "'size'?"), ("line 5:", "'box_cox'?"), ("line 6:", "a number"), ("line 7:", "below 1")]
+    expected = [
+        ("line 2:", "'method'?"),
+        ("line 3:", "'size'?"),
+        ("line 5:", "'box_cox'?"),
+        ("line 6:", "a number"),
+        ("line 7:", "below 1"),
+    ]
     for fault, (line, hint) in zip(faults(tmp_path, text), expected, strict=True):
         assert fault.startswith(line)
         assert hint in fault
@@ -45,7 +51,10 @@ def test_misspelt_columns_and_groups_get_their_lines(tmp_path):
         ("group: g\ntitle: " + "[" * 5000, "nested deeper than the limit"),
         ("group: g\n" + "#" * 1_000_001, "larger than the limit"),
         ("group: g\nanalyses: [" + "{}," * 51 + "]", "more than 50 entries"),
-        ("group: g\nexclude: &a [" + "x," * 600 + "]\nmissing: {" + ",".join(f"k{k}: *a" for k in range(600)) + "}", "200,000 values"),
+        (
+            "group: g\nexclude: &a [" + "x," * 600 + "]\nmissing: {" + ",".join(f"k{k}: *a" for k in range(600)) + "}",
+            "200,000 values",
+        ),
     ],
     ids=lambda value: value[:25],
 )
@@ -74,7 +83,10 @@ def test_ways_of_saving_a_spec(tmp_path, encoding, end):
         ({}, [("Direct", "direct"), ("Stepwise", "stepwise")]),
         ({"method": "stepwise"}, [("Stepwise", "stepwise")]),
         ({"analyses": [{}, {"name": "B"}, {}]}, [("Direct", "direct"), ("B", "direct"), ("Direct 3", "direct")]),
-        ({"method": "stepwise", "analyses": [{"name": "A"}, {"method": "direct"}]}, [("A", "stepwise"), ("Direct", "direct")]),
+        (
+            {"method": "stepwise", "analyses": [{"name": "A"}, {"method": "direct"}]},
+            [("A", "stepwise"), ("Direct", "direct")],
+        ),
     ],
 )
 def test_analyses_inherit_from_the_top(keys, expected):

@@ -130,7 +130,9 @@ def test_published_counts_give_published_measures(row):
 def test_rotation_maximises_varimax_and_changes_no_class(kind):
     data = normal_groups([20, 20, 20], 5)
     plain, rotated = analyse(data), analyse(data, rotate=kind)
-    assert rotated.model.predict(data).filter(like="p_").to_numpy() == approx(plain.model.predict(data).filter(like="p_").to_numpy())
+    assert rotated.model.predict(data).filter(like="p_").to_numpy() == approx(
+        plain.model.predict(data).filter(like="p_").to_numpy()
+    )
     table = "standardized_coefficients" if kind == "coefficients" else "structure_matrix"
 
     def criterion(loadings, angle=0.0):
@@ -138,4 +140,6 @@ def test_rotation_maximises_varimax_and_changes_no_class(kind):
         return np.var(turned**2 / (turned**2).sum(axis=1, keepdims=True), axis=0).sum()
 
     best = optimize.brute(lambda angle: -criterion(plain.table(table).to_numpy(), angle[0]), [(0, np.pi / 2)], Ns=200)
-    assert criterion(rotated.table(table).to_numpy()) == approx(criterion(plain.table(table).to_numpy(), best[0]), rel=1e-6)
+    assert criterion(rotated.table(table).to_numpy()) == approx(
+        criterion(plain.table(table).to_numpy(), best[0]), rel=1e-6
+    )

@@ -80,7 +80,9 @@ def entered(data, **keys):
 
 
 def test_inclusion_levels():
-    data = normal_groups([40, 40], 3, 2, seed=1).assign(**{f"n{k}": np.random.default_rng(k).normal(size=80) for k in (1, 2, 3)})
+    data = normal_groups([40, 40], 3, 2, seed=1).assign(
+        **{f"n{k}": np.random.default_rng(k).normal(size=80) for k in (1, 2, 3)}
+    )
     free = entered(data)
     assert not {"n1", "n2", "n3"} & set(free)
     order = entered(data, levels={"n1": 2, "n2": 4, "n3": 3, free[0]: 0})
@@ -115,7 +117,9 @@ def test_a_variable_that_fails_tolerance_has_no_f_to_enter():
     assert np.isnan(table["F to Enter"].iloc[-1])
 
 
-@pytest.mark.parametrize(("caps", "kept"), [(1, 1), ({"percent": 99}, 1), ({"percent": 99.5}, 2), ({"significance": 1e-20}, 1)])
+@pytest.mark.parametrize(
+    ("caps", "kept"), [(1, 1), ({"percent": 99}, 1), ({"percent": 99.5}, 2), ({"significance": 1e-20}, 1)]
+)
 def test_caps_on_functions(iris, caps, kept):
     # Fisher's iris data: the first function has 99.1% of the variance, and the second has p = 5.8e-8.
     results = analyse(iris, functions=caps)

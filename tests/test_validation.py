@@ -35,7 +35,9 @@ def test_every_step_is_refitted_in_each_fold_as_scikit_learn_does():
     data.loc[::7, "x1"] = np.nan
     results = analyse(data, preprocess=["impute", "box_cox"], validation={"repeats": 1, "seed": 5})
     folds = assign_folds(data.g.to_numpy(), np.arange(80), 10, np.random.default_rng(5))
-    pipeline = make_pipeline(SimpleImputer(strategy="median"), PowerTransformer("box-cox"), LinearDiscriminantAnalysis())
+    pipeline = make_pipeline(
+        SimpleImputer(strategy="median"), PowerTransformer("box-cox"), LinearDiscriminantAnalysis()
+    )
     expected = cross_val_predict(pipeline, data.drop(columns="g"), data.g, cv=PredefinedSplit(folds))
     assert list(results.study.lead.validated.predicted[0]) == list(expected)
 
@@ -64,7 +66,10 @@ def test_near_identical_rows_validate_near_chance_with_an_id_and_get_a_warning_w
 
 def test_a_repeating_patient_column_is_used_without_being_named():
     rows = three_rows_each(0)
-    named, found = analyse(rows, id="who", validation=True), analyse(rows.rename(columns={"who": "PatientID"}), validation=True)
+    named, found = (
+        analyse(rows, id="who", validation=True),
+        analyse(rows.rename(columns={"who": "PatientID"}), validation=True),
+    )
     assert found.analyses == named.analyses
 
 
@@ -72,7 +77,9 @@ def test_intervals_count_patients_and_not_rows_or_repeats():
     data = normal_groups([30, 30], 2, 0.8).reset_index(names="who")
 
     def width(frame, repeats):
-        low, high = analyse(frame, id="who", validation={"repeats": repeats}).analyses[0]["validated"]["intervals"]["accuracy"]
+        low, high = analyse(frame, id="who", validation={"repeats": repeats}).analyses[0]["validated"]["intervals"][
+            "accuracy"
+        ]
         return high - low
 
     assert width(pd.concat([data] * 5), 20) == approx(width(data, 1), rel=0.15)

@@ -131,7 +131,9 @@ def test_classification_table(paper):
 @pytest.mark.parametrize(("place", "original", "left_out"), [(0, 97.8, 97.4), (1, 97.2, 96.8), (2, 95.6, 94.7)])
 def test_accuracies(paper, place, original, left_out):
     analysis = paper.analyses[place]
-    assert [100 * analysis[kind]["accuracy"] for kind in ("original", "leave_one_out")] == printed([original, left_out], 1)
+    assert [100 * analysis[kind]["accuracy"] for kind in ("original", "leave_one_out")] == printed(
+        [original, left_out], 1
+    )
 
 
 def test_numbers_of_variables(paper):

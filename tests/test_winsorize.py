@@ -26,8 +26,16 @@ BANKS = [
     ],
 ]
 PUPILS = [
-    [[67.27, 67.40, 67.43, 67.47, 67.53, 67.60], [69.77, 70.07, 70.17, 70.13, 70.13, 70.17], [73.30, 73.43, 73.60, 73.67, 73.70, 73.73]],
-    [[51.47, 51.27, 51.07, 50.97, 50.77, 50.73], [62.40, 62.53, 62.70, 62.83, 63.00, 63.23], [63.93, 63.97, 63.73, 63.60, 63.50, 63.30]],
+    [
+        [67.27, 67.40, 67.43, 67.47, 67.53, 67.60],
+        [69.77, 70.07, 70.17, 70.13, 70.13, 70.17],
+        [73.30, 73.43, 73.60, 73.67, 73.70, 73.73],
+    ],
+    [
+        [51.47, 51.27, 51.07, 50.97, 50.77, 50.73],
+        [62.40, 62.53, 62.70, 62.83, 63.00, 63.23],
+        [63.93, 63.97, 63.73, 63.60, 63.50, 63.30],
+    ],
 ]
 
 
@@ -53,7 +61,12 @@ def test_winsorized_means_by_hand():
 def test_the_default_rule_flags_the_same_variables_in_any_unit_and_the_raw_rule_does_not(wdbc):
     def flagged(unit, rule):
         data = (wdbc.drop(columns="g") * unit).assign(g=wdbc.g)
-        return list(analyse(data, preprocess=[{"winsorize": {"rule": rule}}]).table("winsorized_slopes")["Flagged"].to_numpy().ravel())
+        return list(
+            analyse(data, preprocess=[{"winsorize": {"rule": rule}}])
+            .table("winsorized_slopes")["Flagged"]
+            .to_numpy()
+            .ravel()
+        )
 
     assert flagged(0.01, "scaled") == flagged(1, "scaled") == flagged(1e4, "scaled")
     assert [flagged(unit, "raw").count("yes") for unit in (0.01, 1, 100, 1e4)] == [0, 3, 10, 19]

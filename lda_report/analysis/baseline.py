@@ -89,7 +89,9 @@ def find_drivers(outcome: Outcome, baseline: Baseline) -> list[Driver]:
         column = int(outcome.recipe.columns[variables[place]])
         order = _order_of_groups(baseline, column)
         differs = preparation.anova.p[variables[place]] < 0.05
-        widest = int(sd[:, place].argmax()) if curved[place] and sd[:, place].max() >= 1.5 * sd[:, place].min() else None
+        widest = (
+            int(sd[:, place].argmax()) if curved[place] and sd[:, place].max() >= 1.5 * sd[:, place].min() else None
+        )
         drivers.append(
             Driver(
                 column,

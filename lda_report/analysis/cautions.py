@@ -40,7 +40,11 @@ def findings_of(
         findings += _of_preparation(outcome)
     for finding in findings:
         if lead or finding.code not in ("weak-group", "below-largest-group"):
-            prefix = f"Analysis '{outcome.name}'. " if named and finding.code not in ("constant-columns", "not-validated") else ""
+            prefix = (
+                f"Analysis '{outcome.name}'. "
+                if named and finding.code not in ("constant-columns", "not-validated")
+                else ""
+            )
             yield replace(finding, message=prefix + finding.message, plain=finding.plain if lead else "")
 
 
@@ -54,11 +58,7 @@ def of_assumptions(assumptions: list[Assumption], outcome: Outcome) -> Iterator[
         "non-normal": "Some measurements are lopsided or have extreme values. The rule's probability for one patient is only approximate.",
     }
     for each in assumptions:
-        if (
-            each.needed
-            and each.verdict in ("Not met", "Doubtful")
-            and each.code in DEPARTURES
-        ):
+        if each.needed and each.verdict in ("Not met", "Doubtful") and each.code in DEPARTURES:
             message = f"{DEPARTURES[each.code]} {each.evidence} {each.remedy}"
             serious = each.verdict == "Not met" or each.code in ("small-sample", "unequal-covariances")
             yield Finding(each.code, "warning" if serious else "note", message, plain.get(each.code, "") * serious)
@@ -176,7 +176,9 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
         )
         return
     if len(weak := np.flatnonzero(rates < WEAK_HIT_RATE)):
-        misses = listing((f"{percent(1 - rates[j], 0)} of those in {labels[j]}" for j in weak[np.argsort(rates[weak])][:3]))
+        misses = listing(
+            (f"{percent(1 - rates[j], 0)} of those in {labels[j]}" for j in weak[np.argsort(rates[weak])][:3])
+        )
         others = f", and does poorly on {counted(len(weak) - 3, 'other group')}" * (len(weak) > 3)
         message = f"In validation the rule misclassified {misses}{others}. 'priors' and 'costs' trade one group's errors for another's."
         yield Finding(

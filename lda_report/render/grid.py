@@ -68,7 +68,11 @@ class Grid:
         """A column's own head is aligned as its cells are, and a spanner is centred."""
         if head.columns > 1 and head.column >= self.stub:
             return "center"
-        return "left" if head.column < self.stub or self.body[0].entries[head.column - self.stub].format.kind == "text" else "right"
+        return (
+            "left"
+            if head.column < self.stub or self.body[0].entries[head.column - self.stub].format.kind == "text"
+            else "right"
+        )
 
 
 @cache
@@ -108,7 +112,9 @@ def flatten(table: Table, page_width: float = PAGE_WIDTH) -> list[Grid]:
         own = stub_widths + widths[panel]
         # A narrow table is stretched to carry its title and notes.
         stretch = max(1.0, max(NARROWEST_TABLE, min(1.3 * text_width(table.title) + 1, PAGE_WIDTH)) / sum(own))
-        grids.append(Grid(_column_heads(table.stub, paths[panel], depth), body, depth, [stretch * width for width in own]))
+        grids.append(
+            Grid(_column_heads(table.stub, paths[panel], depth), body, depth, [stretch * width for width in own])
+        )
     return grids
 
 
@@ -121,7 +127,8 @@ def _row_heads(table: Table, depth: int) -> list[tuple[list[Head], bool]]:
         run = run + 1 if row.heads[:-1] == above[:-1] else 0
         again = run > 0 and run % HEAD_EVERY == 0
         heads = [
-            Head(text if again or row.heads[: k + 1] != above[: k + 1] else "", number, k) for k, text in enumerate(row.heads[:last])
+            Head(text if again or row.heads[: k + 1] != above[: k + 1] else "", number, k)
+            for k, text in enumerate(row.heads[:last])
         ]
         heads.append(Head(row.heads[last], number, last, 1, depth - last, row.mark))
         lines.append((heads, number > 0 and run == 0))
@@ -193,10 +200,14 @@ def _widen_under_spanners(paths: Sequence[Heads], widths: list[float]) -> None:
 
 def _share_page(table: Table, entries: list[list[Entry]], depth: int) -> list[float]:
     """Widths that fill the page: each column's longest word, and the rest where there is most text to wrap."""
-    texts = [[*table.stub[k : k + 1], *(row.heads[k] for row in table.rows if k < len(row.heads))] for k in range(depth)]
+    texts = [
+        [*table.stub[k : k + 1], *(row.heads[k] for row in table.rows if k < len(row.heads))] for k in range(depth)
+    ]
     texts += [[line[j].text for line in entries] for j in range(len(table.columns))]
     heads = [""] * depth + [column.heads[-1] if column.heads else "" for column in table.columns]
-    least = np.array([max(map(_longest_word, [head, *own])) + 2 * PADDING for head, own in zip(heads, texts, strict=True)])
+    least = np.array(
+        [max(map(_longest_word, [head, *own])) + 2 * PADDING for head, own in zip(heads, texts, strict=True)]
+    )
     most = np.maximum(least, [max(map(text_width, own)) + 2 * PADDING for own in texts])
     # A short text, such as a verdict or a figure with its range, is better not wrapped at all.
     if np.where(most < SHORT_TEXT, most, least).sum() < PAGE_WIDTH:

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 
-
 def assumptions_section(scope: Scope) -> Iterator[Block]:
     yield Paragraph(
         f"These checks are on the cases and variables of the analysis '{scope.outcome.name}', after any preprocessing. "
@@ -90,7 +89,7 @@ def _normality(scope: Scope) -> Table:
             f"Not computed: the variable is constant in this group, or the group is outside the test's range "
             f"({SHAPIRO_RANGE[0]} to {SHAPIRO_RANGE[1]:,} cases for Shapiro-Wilk, {LILLIEFORS_LEAST} or more for Kolmogorov-Smirnov)."
         )
-    
+
     reading = f"Skewness is beyond ±1 in some group for {(skewed > 1).sum():,} of {counted(len(evidence.continuous), 'variable')}."
     notes = [
         "Kolmogorov-Smirnov has Lilliefors' correction. Two-valued variables are not tested.",

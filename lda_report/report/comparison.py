@@ -73,8 +73,9 @@ def _comparison(scope: Scope, differences: dict[str, Estimate]) -> Table:
         len(differences) > 2
     )
     notes = [
-        "The unvalidated rates keep any transforms, dropped outliers and chosen variables that came from all the data.", "All analyses share the same folds, so differences are paired. Lower and Upper bound a 95% interval."
-        * bool(differences)
+        "The unvalidated rates keep any transforms, dropped outliers and chosen variables that came from all the data.",
+        "All analyses share the same folds, so differences are paired. Lower and Upper bound a 95% interval."
+        * bool(differences),
     ]
     footnotes = ["Its unvalidated rates are on winsorized data, and are inflated."] * any(
         each.fit.prepared.edited for each in outcomes

@@ -145,6 +145,19 @@ def _baseline(scope: Scope) -> Table:
         return [baseline.means[j, column], baseline.sds[j, column], *baseline.quartiles[[1, 0, 2], j, column]]
 
     heads = columns(["Mean", "SD", "Median"], MEASUREMENT) + columns(["Lower", "Upper"], MEASUREMENT, ("Quartiles",))
-    rows = [Row((recipe.variables[i].label, group), cells(j, recipe.columns[i])) for i in shown for j, group in enumerate(scope.groups)]
-    shares = " The mean of a 0/1 variable is the share of cases with a 1." * bool(baseline.indicator[recipe.columns[shown]].any())
-    return Table("baseline", "Baseline Characteristics", ("Variable", "Group"), heads, rows, [f"In original units, before any preprocessing.{shares}", note])
+    rows = [
+        Row((recipe.variables[i].label, group), cells(j, recipe.columns[i]))
+        for i in shown
+        for j, group in enumerate(scope.groups)
+    ]
+    shares = " The mean of a 0/1 variable is the share of cases with a 1." * bool(
+        baseline.indicator[recipe.columns[shown]].any()
+    )
+    return Table(
+        "baseline",
+        "Baseline Characteristics",
+        ("Variable", "Group"),
+        heads,
+        rows,
+        [f"In original units, before any preprocessing.{shares}", note],
+    )

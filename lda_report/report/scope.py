@@ -59,7 +59,9 @@ class Scope:
     def labels(self, variables: Ints) -> list[str]:
         return [self.outcome.recipe.variables[index].label for index in variables]
 
-    def listed(self, variables: Ints | None = None, merit: Floats | None = None, rows_each: int = 1) -> tuple[Ints, str]:
+    def listed(
+        self, variables: Ints | None = None, merit: Floats | None = None, rows_each: int = 1
+    ) -> tuple[Ints, str]:
         """Which of the variables (by default all) get a row, as places among them, and a note if not all do.
 
         `merit` has a value for each, and is by default its univariate F.

@@ -51,7 +51,9 @@ def headline(study: Study, clinical: Clinical) -> str:
             f"{names[clinical.positive]} and correctly cleared {percent(result.specificity.value, 0)} of the others."
         )
     rates = performance.percents.diagonal() / 100
-    weakest = f" It did least well for {names[rates.argmin()]}, where it found {percent(rates.min(), 0)}." * bool(rates.min() < 1)
+    weakest = f" It did least well for {names[rates.argmin()]}, where it found {percent(rates.min(), 0)}." * bool(
+        rates.min() < 1
+    )
     return f"Tested on patients it had not seen, the rule put {percent(performance.accuracy.value, 0)} into the right group.{weakest}"
 
 

@@ -150,7 +150,10 @@ def _analysis_lines(study: Study) -> Iterator[str]:
     verdicts = {each.code: each.verdict for each in study.assumptions}
     yield line("priors: equal", "every group counts the same; 'size' favours the larger ones")
     yield line("analyses:", "the first is summarised and saved")
-    shrinkage, regularized = {"name": "Shrinkage", "shrinkage": "auto"}, {"name": "Regularized", "classifier": "regularized"}
+    shrinkage, regularized = (
+        {"name": "Shrinkage", "shrinkage": "auto"},
+        {"name": "Regularized", "classifier": "regularized"},
+    )
     collinear, unequal = verdicts["multicollinearity"] == "Not met", verdicts["unequal-covariances"]
     if verdicts["small-sample"] == "Not met":
         yield line(f"  - {flow(shrinkage)}", "a group is too small for this many variables")

@@ -24,7 +24,9 @@ def covered(cases, variables, distance, method, seed):
     group = np.arange(cases) % 2
     values = np.random.default_rng([seed, cases, variables]).normal(size=(cases, variables)) + np.outer(group, shift)
     names = [f"x{number}" for number in range(variables)]
-    results = lda_report.analyse(pd.DataFrame(values, columns=names).assign(ill=group), {"group": "ill", "method": method})
+    results = lda_report.analyse(
+        pd.DataFrame(values, columns=names).assign(ill=group), {"group": "ill", "method": method}
+    )
     # The log odds are linear, so probing the origin and each axis gives the rule.
     probes = results.model.predict(pd.DataFrame(np.vstack([np.zeros(variables), np.eye(variables)]), columns=names))
     odds = np.log(probes["p_1"] / probes["p_0"]).to_numpy()
@@ -44,4 +46,9 @@ if __name__ == "__main__":
             for scenario in SCENARIOS:
                 runs = [pool.submit(covered, cases, *scenario, seed) for seed in range(data_sets)]
                 shares = np.mean([run.result() for run in runs], axis=0)
-                print("|", " | ".join(map(str, [cases, *scenario, *(f"{share:.1%}" for share in shares)])), "|", flush=True)
+                print(
+                    "|",
+                    " | ".join(map(str, [cases, *scenario, *(f"{share:.1%}" for share in shares)])),
+                    "|",
+                    flush=True,
+                )
