@@ -79,7 +79,7 @@ def page_of(results, folder):
 
 def text_of(page):
     """What a reader sees in an HTML page."""
-    visible = re.sub(r"<(style|script)\b.*?</\1>", " ", page, flags=re.DOTALL)
+    visible = re.sub(r"<(style|script)\b.*?</\1>|</?span[^>]*>", "", page, flags=re.DOTALL)
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", visible)).split())
 
 

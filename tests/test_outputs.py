@@ -35,7 +35,8 @@ def test_a_30_by_30_matrix_stays_inside_the_page(wdbc, tmp_path):
     results = analyse(wdbc, report={"tables": ["pooled_matrices"]})
     with pdf_of(results, tmp_path) as pdf:
         assert outside_the_margins(pdf) == []
-        words = [word["text"] for page in pdf.pages[1:] for word in page.extract_words()]
+        words = [word["text"] for page in pdf.pages for word in page.extract_words()]
+    words = words[words.index("Matrices") :]
     assert sum(bool(re.fullmatch(r"-?\d*\.\d{3,}|-?\d\.\d\dE-\d+", word)) for word in words) == 2 * 30 * 30
 
 
@@ -48,7 +49,7 @@ def test_the_demo_pdf_is_well_set(recommended, tmp_path):
         assert {char["fontname"].partition("+")[2].split("-")[0] for char in pdf.pages[0].chars} == {"Liberation"}
         assert len(list(pdf.doc.get_outlines())) > 10
         for page in pdf.pages[:-1]:
-            *body, footer = page.extract_text_lines()
+            *body, footer = sorted(page.extract_text_lines(), key=lambda line: line["bottom"])
             assert f"Page {page.page_number} of {len(pdf.pages)}" in footer["text"]
             assert body[-1]["bottom"] > 0.68 * page.height
             assert body[-1]["text"] not in titles
@@ -111,7 +112,7 @@ def test_greek_cyrillic_and_accents_reach_the_pdfs_tables_and_figures(tmp_path):
             .split("Group Centroids")[1]
             .split("Canonical Discriminant")
         )
-    assert [name for name in names if name not in table or name not in figure] == []
+    assert [name for name in names if name not in table or name.replace(" ", "") not in figure.replace(" ", "")] == []
     assert "missing-glyphs" not in codes(results)
 
 

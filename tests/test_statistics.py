@@ -50,7 +50,7 @@ def test_moments_and_quantiles_count_weights_as_rows():
 
 
 def test_brown_forsythe():
-    expected = stats.levene(*(SKEWED[GROUP == j, 0] for j in range(3)), center="median")
+    expected = stats.levene(*(SKEWED[j == GROUP, 0] for j in range(3)), center="median")
     ours = brown_forsythe(SKEWED, GROUP, np.ones(400), 3)
     assert (ours.f[0], ours.p[0]) == approx(tuple(expected))
 

@@ -54,9 +54,9 @@ class BruteForce:
 
 
 def with_a_proxy(seed):
-    """x7 is a noisy sum of two others, so it tends to enter first and to leave later."""
-    data = normal_groups([25, 30, 20, 35], 6, 0.6, seed)
-    return data.assign(x7=data.x1 + data.x2 + np.random.default_rng(seed).normal(0, 0.5, len(data)))
+    """x7 is a noisy sum of two variables that rise together, so it tends to enter first and to leave later."""
+    data = normal_groups([75, 90, 60, 105], 6, 0.3, seed).pipe(lambda d: d.assign(x1=d.x1 + d.g, x2=d.x2 + d.g))
+    return data.assign(x7=data.x1 + data.x2 + np.random.default_rng(seed + 99).normal(0, 0.8, len(data)))
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

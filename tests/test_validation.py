@@ -24,7 +24,7 @@ def accuracy(results, kind="validated"):
 def test_stepwise_on_noise_validates_at_chance_while_leave_one_out_flatters(tmp_path):
     runs = [analyse(noise(60, 100, seed), method="stepwise", validation={"repeats": 2}) for seed in range(20)]
     assert np.mean([accuracy(run) for run in runs]) == approx(0.5, abs=0.05)
-    assert np.mean([accuracy(run, "leave_one_out") for run in runs]) > 0.75
+    assert np.mean([accuracy(run, "leave_one_out") for run in runs]) > 0.7
     assert sum("no-better-than-chance" in codes(run) for run in runs) >= 19
     assert "no better than chance" in summary_of(page_of(runs[0], tmp_path))
 

@@ -80,10 +80,10 @@ def test_on_noise_the_edited_rate_is_inflated_and_the_validated_one_is_not():
 
 
 def test_on_heavily_skewed_data_the_gain_is_real():
-    gains = []
+    gains, step = [], {"winsorize": {"variables": ["*"]}}
     for seed in range(12):
         data = noise(100, 4, seed).pipe(lambda d: np.exp(1.5 * d.add(0.7 * d.g, axis=0)).assign(g=d.g))
-        edited, plain = analyse(data, analyses=[{"preprocess": ["winsorize"]}, {}], validation={"repeats": 1}).analyses
+        edited, plain = analyse(data, analyses=[{"preprocess": [step]}, {}], validation={"repeats": 1}).analyses
         gains.append(edited["validated"]["accuracy"] - plain["validated"]["accuracy"])
     assert np.mean(gains) > 2 * np.std(gains) / np.sqrt(len(gains)) > 0
 

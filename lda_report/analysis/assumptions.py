@@ -182,14 +182,14 @@ def _normality(outcome: Outcome, evidence: Diagnostics) -> Assumption:
         )
     rejected = np.fmin(evidence.shapiro_p, evidence.ks_p) < 0.01 / len(evidence.tested)
     large = (np.abs(evidence.skewness) > 1) | (np.abs(evidence.kurtosis) > 3)
-    marked = variables[(rejected & large).any(axis=0)[variables]]
+    marked = variables[(rejected & large)[:, variables].any(axis=0)]
     tests = [test for test in evidence.mardia if test is not None]
     heavy = [test for test in tests if test.kurtosis_p < 0.001 and test.kurtosis > 1.1 * test.expected_kurtosis]
     text = f"Marked skewness or heavy tails in some group: {len(marked):,} of {counted(len(variables), 'variable')}"
     text += f" ({_names(outcome, marked)})." if len(marked) else "."
     if heavy:
         text += f" Mardia's kurtosis is clearly high in {counted(len(heavy), 'group')}."
-    verdict = "Not met" if len(marked) >= len(variables) / 4 else "Doubtful" if len(marked) or heavy else "No concern"
+    verdict = VERDICTS[bool(len(marked) or heavy) + (len(marked) >= len(variables) / 4)]
     transformed = _has_step(outcome, "box_cox", "yeo_johnson")
     remedy = (
         "Compare with 'classifier: kernel' or 'logistic', which assume less."

@@ -133,7 +133,7 @@ class Outcome:
         merit = classifier.rule.evidence_at(scores) + np.log(classifier.priors * classifier.costs)
         second, best = np.sort(merit, axis=1)[:, -2:].T
         leads = np.where(best == merit.T, best - second, merit.T - best)
-        return leads.reshape(-1, *across.shape)
+        return np.reshape(leads, (-1, *across.shape))
 
     def ungrouped(self, selected: bool) -> Floats:
         """How many cases without a group went to each."""

@@ -69,12 +69,7 @@ class Preparation:
     def group_sd(self) -> Floats:
         cases, moments = self.prepared.cases, self.prepared.moments
         variances = group_variances(cases.values, cases.group, cases.weight, moments.counts, moments.means)
-        return np.sqrt(variances * moments.varies)
-
-    @cached_property
-    def total_sd(self) -> Floats:
-        moments = self.prepared.moments
-        return np.sqrt((moments.sums_of_squares * moments.varies + moments.between) / (moments.n - 1))
+        return np.asarray(np.sqrt(variances * moments.varies))
 
     @cached_property
     def group_rows(self) -> Ints:

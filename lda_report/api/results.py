@@ -231,7 +231,8 @@ def _report_options(options: Report, origin: Origin, detail: Detail | None) -> t
     if not date and epoch.isdecimal() and len(epoch) < 12:
         date = datetime.fromtimestamp(int(epoch), UTC).date().isoformat()
     paths = {"logo": logo and str(logo), "templates": templates and str(templates)}
-    return structs.replace(options, detail=detail or options.detail, date=date, **paths), logo and _read_logo(logo)
+    image = _read_logo(logo) if logo else None
+    return structs.replace(options, detail=detail or options.detail, date=date, **paths), image
 
 
 def _read_logo(path: Path) -> bytes:

@@ -17,7 +17,7 @@ from lda_report.data.roles import is_identifier
 from lda_report.data.table import NoHeaderError, Table
 from lda_report.errors import Finding, InputError, Problem, require
 from lda_report.model.file import load_model
-from lda_report.phrases import counted, listing
+from lda_report.phrases import counted
 from lda_report.resources import resource
 from lda_report.spec.load import load_spec, read_text
 from lda_report.spec.types import Analysis, Read

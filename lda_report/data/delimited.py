@@ -78,6 +78,8 @@ def _read(
         "sep": r"\s+" if separator == " " else separator,
         "encoding": encoding,
         "skiprows": above,
+        # Left to find CR line ends for itself, pandas miscounts the skipped rows when one is blank.
+        "lineterminator": "\r" if re.match(r"[^\r\n]*\r(?!\n)", text) else None,
         "header": None,
         "names": positions,
         "skip_blank_lines": False,
@@ -86,8 +88,10 @@ def _read(
         "compression": None,
     }
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        missing = {position: [""] if position in texts else MISSING for position in positions}
-        frame = pd.read_csv(path, decimal=decimal, dtype=dict.fromkeys(texts, object), na_values=missing, **layout)
+        missing: Any = {position: [""] if position in texts else MISSING for position in positions}
+        frame: pd.DataFrame = pd.read_csv(
+            path, decimal=decimal, dtype=dict.fromkeys(texts, object), na_values=missing, **layout
+        )
     frame.index += above + 1
     named = median_low(map(len, body)) if options.columns else len(header)
     _refuse_stray_cells(path, frame, header, named, rows[above:])
@@ -124,7 +128,7 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
 def _find_separator(lines: list[str], wanted: Sequence[str]) -> str:
     """The first that shows a wanted column in a header, or else the first that splits most rows."""
     lines = lines[:HEADER_SEARCH_ROWS]
-    splitting = []
+    splitting: list[str] = []
     for separator in SEPARATORS:
         if any(separator in line for line in lines):
             rows = [row for row in _split(lines, separator) if filled(row)]
@@ -149,7 +153,7 @@ def _refuse_stray_cells(path: Path, frame: pd.DataFrame, header: list[str], name
     """A row with a cell too many has had its values pushed into the wrong columns."""
     stray = frame.iloc[:, named:].map(lambda cell: bool(fold(cell)), na_action="ignore").eq(True).any(axis="columns")
     if stray.any():
-        raise _too_many_cells(path, int(stray.idxmax()))
+        raise _too_many_cells(path, frame.index[stray][0])
     for number, row in zip(frame.index, rows, strict=False):
         if len(row) > len(header) and header[-1:] == [""] and row[len(header) - 1].strip():
             raise _too_many_cells(path, number)

@@ -46,7 +46,10 @@ def _read_workbook(path: Path, options: Read, wanted: Sequence[str]) -> Table:
                 if problems:
                     raise SpecError(*problems)
                 names = [name for name in book.sheet_names if tidy(name) == tidy(names[0])]
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in names
+            }
     except calamine.CalamineError as error:
         raise InputError(f"{path} cannot be opened as a workbook ({error}). Save it again as .xlsx or CSV.") from None
     sheet = _choose_sheet(path, sheets, wanted)

@@ -52,7 +52,7 @@ def is_identifier(table: Table, name: str) -> bool:
     """Known by its name or, for a numeric column, by being a counter."""
     column = table.frame[name]
     numbers = column.head(1000).dropna().to_numpy(dtype=float) if is_numeric(column) else None
-    if numbers is not None and (numbers % 1).any():
+    if numbers is not None and (numbers != numbers.round()).any():
         return False
     if PATIENT_NAME.fullmatch(words_of(name)) or ID_NAME.fullmatch(words_of(name)):
         # Few values in many rows make a category, as with a column 'patient' that says yes or no.
@@ -83,7 +83,8 @@ def _is_empty(column: "pd.Series[Any]") -> bool:
 
 def assign_roles(table: Table, spec: Spec, problems: list[Problem]) -> Roles:
     names = Names(table.columns, "column", problems)
-    named = {"group": spec.group, "id": spec.id, "weight": spec.weight, "select": spec.select and spec.select.column}
+    select = spec.select.column if spec.select else None
+    named = {"group": spec.group, "id": spec.id, "weight": spec.weight, "select": select}
     role = {key: names.one(key, name) for key, name in named.items() if name is not None}
     for key, column in role.items():
         if key != "group" and column is not None and column == role["group"]:

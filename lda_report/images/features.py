@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pywt
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 from tqdm import tqdm
 
 from lda_report.arrays import Floats
@@ -67,9 +67,7 @@ def wavelet_features(
         try:
             depth, pixels = _load(picture)
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-            unknown = (
-                "it is not a PGM, PNG, JPEG or TIFF image" if isinstance(error, Image.UnidentifiedImageError) else ""
-            )
+            unknown = "it is not a PGM, PNG, JPEG or TIFF image" if isinstance(error, UnidentifiedImageError) else ""
             return f"  row {picture.row}, {picture.path}: {unknown or getattr(error, 'strerror', None) or error}"
         return depth, [value for wavelet in wavelets for value in statistics(band_of(pixels, wavelet, level, band))]
 

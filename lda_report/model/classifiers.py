@@ -44,8 +44,7 @@ class Training:
 
     @property
     def total_sd(self) -> Floats:
-        moments = self.moments
-        return np.asarray(np.sqrt((moments.sums_of_squares + moments.between)[self.variables] / (moments.n - 1)))
+        return self.moments.total_sd[self.variables]
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class Classifier(Generic[SomeRule]):
     def functions(self) -> int:
         """The number of scores that it gives a case."""
         if isinstance(self.rule, NormalRule):
-            return self.rule.axes.shape[1] * self.rule.scored
+            return int(self.rule.axes.shape[1]) if self.rule.scored else 0
         return int(isinstance(self.rule, CutRule))
 
     def prepared(self, raw: Floats) -> Floats:

@@ -38,7 +38,7 @@ class Transform:
         return replace(self, **{field.name: getattr(self, field.name)[columns] for field in fields(self)[1:]})
 
     def outside_domain(self, values: Floats) -> Bools:
-        return np.asarray(self._outside(values + self.shift, self.power) & self.active)
+        return np.logical_and(self._outside(values + self.shift, self.power), self.active)
 
     def apply(self, values: Floats) -> None:
         """Transform `values` in place."""

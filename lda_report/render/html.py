@@ -2,13 +2,14 @@
 
 import base64
 import io
+import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 from PIL import Image
 
 from lda_report.document.blocks import Document, Figure
@@ -58,6 +59,7 @@ class Pages:
         }
         templates.globals |= helpers
         templates.filters["kind"] = lambda block: type(block).__name__.lower()
+        templates.filters["prose"] = _prose
         logo = document.logo and data_url(document.logo, _media_type(document.logo))
         try:
             return templates.get_template("report.html").render(
@@ -78,7 +80,11 @@ class Pages:
         return self._sources[id(figure)]
 
 
-@cache
+def _prose(text: str) -> Markup:
+    """Pango would break a line after the point of a number such as .001."""
+    return Markup(re.sub(r"(?<!\w)\.\d+", r'<span class="number">\g<0></span>', escape(text)))
+
+
 def _media_type(image: bytes) -> str:
     return Image.MIME[Image.open(io.BytesIO(image)).format or ""]
 

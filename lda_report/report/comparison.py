@@ -59,9 +59,8 @@ def _comparison(scope: Scope, differences: dict[str, Estimate]) -> Table:
             cells += hundredfold(each.performance.accuracy if each.performance else Estimate(np.nan))
             cells += hundredfold(differences.get(each.name, Estimate(np.nan)))
         body.append(Row((each.name,), cells, mark="a" * each.fit.prepared.edited))
-    better, worse = (
-        [name for name, gap in differences.items() if test(gap)] for test in (lambda d: d.low > 0, lambda d: d.high < 0)
-    )
+    better = [name for name, gap in differences.items() if gap.low > 0]
+    worse = [name for name, gap in differences.items() if gap.high < 0]
     unclear = [name for name in differences if name not in better + worse]
     verdicts = {
         "Clearly more accurate than": better,

@@ -60,7 +60,7 @@ def _group_statistics(scope: Scope) -> Table:
     parts = list(
         zip(scope.groups, moments.means, preparation.group_sd, preparation.group_rows, moments.counts, strict=True)
     )
-    parts.append(("Total", moments.grand_mean, preparation.total_sd, len(preparation.rows), moments.n))
+    parts.append(("Total", moments.grand_mean, moments.total_sd, len(preparation.rows), moments.n))
 
     def style(value: float, places: int) -> Format:
         # A mean that is zero but for rounding error is not a small coefficient.

@@ -9,7 +9,7 @@ from lda_report.analysis.outcome import Outcome
 from lda_report.analysis.study import Study
 from lda_report.analysis.validation import Validated
 from lda_report.document.blocks import Document
-from lda_report.phrases import counted, listing, percent
+from lda_report.phrases import counted, percent
 from lda_report.report.scope import design_phrase, span
 from lda_report.stats.measures import Estimate, Performance
 from lda_report.version import __version__

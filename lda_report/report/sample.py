@@ -9,7 +9,7 @@ from lda_report.analysis.validation import Validated
 from lda_report.arrays import Bools
 from lda_report.document.blocks import Block, Figure
 from lda_report.document.formats import COUNT, MEASUREMENT, TEXT
-from lda_report.document.table import Column, Row, Table, columns, named_columns
+from lda_report.document.table import Column, Row, Table, columns
 from lda_report.phrases import counted, listing, shorten
 from lda_report.report.drawing import GREY, INK
 from lda_report.report.scope import Scope

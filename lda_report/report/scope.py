@@ -11,7 +11,7 @@ from lda_report.analysis.validation import Design
 from lda_report.arrays import Floats, Ints
 from lda_report.document.blocks import Block
 from lda_report.document.table import Table
-from lda_report.phrases import counted, percent, shorten
+from lda_report.phrases import counted, percent
 from lda_report.stats.measures import Estimate
 
 # With more variables than the first, a standard report lists the second number of them.

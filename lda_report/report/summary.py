@@ -10,7 +10,7 @@ from lda_report.analysis.study import Study
 from lda_report.document.blocks import Block, Heading, Paragraph, Points, Tile, Tiles
 from lda_report.document.formats import COUNT, MEASUREMENT, TEXT, Format
 from lda_report.document.table import Cell, Column, Row, Table, columns
-from lda_report.phrases import counted, listing, percent, shorten
+from lda_report.phrases import counted, percent, shorten
 from lda_report.report.scope import span
 from lda_report.report.thousand import thousand_figure
 from lda_report.stats.measures import Estimate

@@ -10,8 +10,8 @@ from typing import Any
 
 import charset_normalizer
 import msgspec
-from ruamel.yaml import YAML, YAMLError, events
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 from lda_report.errors import InputError, Problem
@@ -53,7 +53,7 @@ def text_encoding(content: bytes) -> str | None:
     match = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9, preemptive_behaviour=False
     ).best()
-    return match and codecs.lookup(match.encoding).name
+    return None if match is None else codecs.lookup(match.encoding).name
 
 
 def read_text(path: Path) -> str:

@@ -58,7 +58,7 @@ class Canonical:
 
     @property
     def correlations(self) -> Floats:
-        return np.sqrt(self.eigenvalues / (1 + self.eigenvalues))
+        return np.asarray(np.sqrt(self.eigenvalues / (1 + self.eigenvalues)))
 
     def tests(self) -> tuple[Floats, Floats, Ints, Floats]:
         """Wilks' lambda, Bartlett's chi-square, df and p for functions k and later, for each k."""

@@ -64,6 +64,11 @@ class Moments:
     def pooled_sd(self) -> Floats:
         return np.asarray(self.root_ss / np.sqrt(self.df))
 
+    @property
+    def total_sd(self) -> Floats:
+        """About the grand mean, with the divisor n - 1."""
+        return np.asarray(np.sqrt((self.sums_of_squares * self.varies + self.between) / (self.n - 1)))
+
     def within(self, rows: Ints | list[int] | slice = slice(None)) -> Floats:
         """Rows of W."""
         if self.sscp is not None:
