@@ -3,8 +3,10 @@
 A matrix of cases has a row for each case and is stored column by column, because most work is per variable.
 """
 
-from collections.abc import Iterator
-from typing import Any
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,12 @@ from numpy.typing import NDArray
 Floats = NDArray[Any]
 Ints = NDArray[Any]
 Bools = NDArray[Any]
+Result = TypeVar("Result")
 
 BLOCK_CELLS = 200_000
+THREADS_FROM = 3
+# Each thread holds its own temporaries.
+MOST_THREADS = 4
 
 
 def blocks(count: int, cells_each: int) -> Iterator[slice]:
@@ -23,8 +29,34 @@ def blocks(count: int, cells_each: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, count, step))
 
 
+def _map_blocks(work: Callable[[slice], Result], count: int, cells_each: int) -> Iterator[Result]:
+    """Threads pay here, because numpy releases the interpreter's lock on a block of this size."""
+    parts = list(blocks(count, cells_each))
+    if len(parts) < THREADS_FROM:
+        yield from map(work, parts)
+    else:
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            yield from pool.map(work, parts)
+
+
+def each_block(work: Callable[[slice], None], count: int, cells_each: int) -> None:
+    """Run `work` on every block, on several cores. It must write only to its own block."""
+    list(_map_blocks(work, count, cells_each))
+
+
+def sum_blocks(work: Callable[[slice], Floats], count: int, cells_each: int) -> Floats:
+    """Added in order, so that the last digit does not depend on the number of cores."""
+    return np.asarray(sum(_map_blocks(work, count, cells_each)))
+
+
 def take_rows(values: Floats, rows: Ints) -> Floats:
-    return np.take(values.T, rows, axis=1).T
+    taken = np.empty((len(rows), values.shape[1]), values.dtype, order="F")
+
+    def take(columns: slice) -> None:
+        taken[:, columns] = np.take(values.T[columns], rows, axis=1).T
+
+    each_block(take, values.shape[1], len(rows))
+    return taken
 
 
 def take_columns(values: Floats, columns: Ints) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lda_report.analysis.outcome import Outcome
-from lda_report.arrays import Bools, Floats, Ints, blocks, two_valued
+from lda_report.arrays import Bools, Floats, Ints, each_block, take_rows, two_valued
 from lda_report.data.dataset import Dataset
 from lda_report.stats.describe import mean_and_sd, quantiles
 
@@ -27,19 +27,20 @@ def describe_baseline(dataset: Dataset, rows: Bools) -> Baseline:
     cases = dataset.cases
     shape = (cases.groups, cases.values.shape[1])
     means, sds, quartiles = np.full(shape, np.nan), np.full(shape, np.nan), np.full((3, *shape), np.nan)
-    for j in range(cases.groups):
-        members = np.flatnonzero(rows & (cases.group == j))
-        weight = cases.weight[members]
-        for block in blocks(shape[1], len(members)):
-            values = np.take(cases.values[:, block].T, members, axis=1).T
-            quartiles[:, j, block] = quantiles(values, weight, [0.25, 0.5, 0.75])
-            means[j, block], sds[j, block] = mean_and_sd(values, weight)
-        for column in np.flatnonzero(np.isnan(means[j])):
-            present = members[~np.isnan(cases.values[members, column])]
-            if cases.weight[present].sum() > 1:
-                (means[j, column],), (sds[j, column],) = mean_and_sd(
-                    cases.values[present, column, None], cases.weight[present]
-                )
+    members = [np.flatnonzero(rows & (cases.group == j)) for j in range(cases.groups)]
+
+    def describe(columns: slice) -> None:
+        for j, own in enumerate(members):
+            values, weight = take_rows(cases.values[:, columns], own), cases.weight[own]
+            quartiles[:, j, columns] = quantiles(values, weight, [0.25, 0.5, 0.75])
+            means[j, columns], sds[j, columns] = mean_and_sd(values, weight)
+
+    each_block(describe, shape[1], len(cases))
+    for j, column in np.argwhere(np.isnan(means)):
+        present = members[j][~np.isnan(cases.values[members[j], column])]
+        if cases.weight[present].sum() > 1:
+            mean, sd = mean_and_sd(cases.values[present, column, None], cases.weight[present])
+            means[j, column], sds[j, column] = mean.item(), sd.item()
     indicator = two_valued(cases.values)
     binary = cases.values[:, indicator]
     indicator[indicator] = ((binary == 0) | (binary == 1) | np.isnan(binary)).all(axis=0)

@@ -118,6 +118,8 @@ class Outcome:
     @cached_property
     def hold_out(self) -> Performance | None:
         """The unselected cases, if any have a group."""
+        if self.dataset.selected.all():
+            return None
         performance = self._performance(self.classified.predicted, ~self.dataset.selected)
         return performance if performance.cases else None
 

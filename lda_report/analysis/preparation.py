@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lda_report.arrays import Bools, Floats, Ints, blocks, complete_rows, take_columns
+from lda_report.arrays import Bools, Floats, Ints, complete_rows, each_block, take_columns
 from lda_report.data.dataset import Cases, Dataset
 from lda_report.errors import InputError
 from lda_report.model.fit import prepare_cases
@@ -150,13 +150,14 @@ def make_preparation(recipe: Recipe, dataset: Dataset) -> Preparation:
             reshaping = _reshaping(applied.fitted, np.isnan(applied.step.lambdas), cases)
         steps.append(StepRecord(applied, cases.counts(), changed, reshaping))
 
-    return Preparation(recipe, complete, usable, prepare_cases(dataset.cases.rows(usable), recipe, watch), steps)
+    return Preparation(recipe, complete, usable, prepare_cases(dataset.cases, usable, recipe, watch), steps)
 
 
 def _reshaping(transform: Transform, unknown: Bools, cases: Cases) -> Reshaping:
     estimated = unknown & transform.active & (transform.kind in ("box_cox", "yeo_johnson"))
     interval, skewness, kurtosis = np.full((3, 2, len(unknown)), np.nan)
-    for block in blocks(len(unknown), len(cases)):
+
+    def measure(block: slice) -> None:
         columns = np.arange(len(unknown))[block]
         values = cases.values[:, block].copy(order="F")
         skewness[0, block], kurtosis[0, block] = skewness_and_kurtosis(values, cases.weight)
@@ -164,4 +165,6 @@ def _reshaping(transform: Transform, unknown: Bools, cases: Cases) -> Reshaping:
         skewness[1, block], kurtosis[1, block] = skewness_and_kurtosis(values, cases.weight)
         if len(own := columns[estimated[block]]):
             interval[:, own] = profile(transform, cases.values, cases.weight, own).interval(transform.power[own])
+
+    each_block(measure, len(unknown), len(cases))
     return Reshaping(transform, estimated, interval, skewness, kurtosis)

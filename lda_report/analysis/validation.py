@@ -58,18 +58,15 @@ class Validated:
         counts = np.mean([confusion(cases.group, each, cases.weight, cases.groups) for each in self.predicted], axis=0)
         return Performance(counts, group_sizes(cases) / design_effect(counts))
 
-    def roc(self, group: int) -> Roc:
-        """Of all repeats together."""
-        repeats, cases = len(self.predicted), self.cases
-        return roc(
-            self.likelihoods[:, :, group].ravel(),
-            np.tile(cases.group == group, repeats),
-            np.tile(cases.weight, repeats),
-        )
+    @cached_property
+    def rocs(self) -> list[Roc]:
+        """Of each group against the rest, over all repeats together."""
+        group, weight = (np.tile(each, len(self.predicted)) for each in (self.cases.group, self.cases.weight))
+        return [roc(self.likelihoods[:, :, j].ravel(), group == j, weight) for j in range(self.cases.groups)]
 
     def area(self, group: int) -> Estimate:
         sides = self.performance.against_rest(group)
-        return area_interval(self.roc(group).area, sides.positive_size, sides.negative_size)
+        return area_interval(self.rocs[group].area, sides.positive_size, sides.negative_size)
 
     def difference_from(self, other: "Validated") -> Estimate:
         """This accuracy less the other's, on the cases that both classified."""
@@ -191,7 +188,7 @@ def _run_fold(sharing: list[_Tally], cases: Cases, held: Bools, repeat: int, pos
         try:
             if counts.min() <= 0 or counts.sum() <= cases.groups:
                 raise InputError("too few cases of a group were left to train on.")
-            prepared = prepared or prepare_cases(cases.rows(training), first.recipe)
+            prepared = prepared or prepare_cases(cases, training, first.recipe)
             fitted = fit(prepared, tally.recipe, positive)
         except InputError as error:
             # Leaving these cases out could flatter the rule, so they are classified by the priors alone.

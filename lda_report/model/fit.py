@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from lda_report.arrays import Floats, Ints, blocks
+from lda_report.arrays import Bools, Floats, Ints, each_block
 from lda_report.data.dataset import Cases
 from lda_report.model.classifiers import Fitted, Training, fit_rule
 from lda_report.model.recipe import Recipe
@@ -71,7 +71,8 @@ class Classifier(Generic[SomeRule]):
         predicted = np.full(len(raw), -1)
         probabilities = np.full((len(raw), len(self.priors)), np.nan, order="F")
         scores = np.full((len(raw), self.functions), np.nan, order="F")
-        for block in blocks(len(raw), min(raw.shape[1], 100) + len(self.priors)):
+
+        def work(block: slice) -> None:
             values = raw[block] if transformed else self.prepared(raw[block])
             complete = ~np.isnan(values.sum(axis=1))
             rows = block if complete.all() else block.start + np.flatnonzero(complete)
@@ -81,6 +82,8 @@ class Classifier(Generic[SomeRule]):
                 predicted[rows] = decide(probabilities[rows], self.costs)
                 if self.functions and isinstance(self.rule, NormalRule | CutRule):
                     scores[rows] = self.rule.scores(values)
+
+        each_block(work, len(raw), min(raw.shape[1], 100) + len(self.priors))
         return Classified(predicted, probabilities, scores)
 
 
@@ -95,9 +98,11 @@ class Fit:
     fitted: Fitted
 
 
-def prepare_cases(cases: Cases, recipe: Recipe, watch: Watcher | None = None) -> Prepared:
-    """`cases` holds all of the dataset's variables."""
-    return prepare(cases.columns(recipe.columns), recipe.steps, recipe.priors, recipe.settings.tolerance, watch)
+def prepare_cases(cases: Cases, rows: Bools, recipe: Recipe, watch: Watcher | None = None) -> Prepared:
+    """`cases` holds all of the dataset's variables, and is left as it is."""
+    own = cases.columns(recipe.columns)
+    own = own.take(np.flatnonzero(rows)) if recipe.steps else own.rows(rows)
+    return prepare(own, recipe.steps, recipe.priors, recipe.settings.tolerance, watch)
 
 
 def fit(prepared: Prepared, recipe: Recipe, positive: int | None) -> Fit:

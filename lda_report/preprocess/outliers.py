@@ -3,11 +3,11 @@
 import numpy as np
 from scipy import special
 
-from lda_report.arrays import Bools, Floats, Ints, blocks, two_valued
+from lda_report.arrays import Bools, Floats, Ints, blocks, each_block, two_valued
 from lda_report.data.dataset import Cases
 from lda_report.stats.canonical import whitener
 from lda_report.stats.describe import mean_and_sd
-from lda_report.stats.moments import Moments, moments_of
+from lda_report.stats.moments import Moments, moments_of, residuals_of
 from lda_report.stats.sweep import enter_directly
 
 DEFAULT_Z = 3.0
@@ -36,7 +36,10 @@ def own_group_distances(cases: Cases, moments: Moments, variables: Ints) -> Floa
     """Squared Mahalanobis distances from each case's group mean, with the pooled covariance."""
     white, means, values = whitener(moments, variables), moments.means[:, variables], cases.columns(variables).values
     distances = np.empty(len(cases))
-    for rows in blocks(len(cases), min(len(variables), 100)):
-        points = (values[rows] - means.T[:, cases.group[rows]].T) @ white
+
+    def measure(rows: slice) -> None:
+        points = residuals_of(values[rows], cases.group[rows], means) @ white
         distances[rows] = np.einsum("ij,ij->i", points, points)
+
+    each_block(measure, len(cases), min(len(variables), 100))
     return distances

@@ -1,7 +1,7 @@
 """The steps of `preprocess`, run in order on training cases."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
@@ -79,9 +79,7 @@ def prepare(
     tolerance: float,
     watch: Watcher | None = None,
 ) -> Prepared:
-    """`watch` sees each step with the cases that it was fitted on, before it changes them."""
-    if steps:
-        cases = replace(cases, values=cases.values.copy(order="F"))
+    """Changes the values of `cases` in place. `watch` sees each step and its cases before it does so."""
     kept, applied = np.arange(len(cases)), []
     for step in steps:
         options, following, dropped = step.options, cases, np.zeros(cases.groups)

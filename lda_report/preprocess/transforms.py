@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from lda_report.arrays import Bools, Floats, Ints, blocks, take_columns, two_valued
+from lda_report.arrays import Bools, Floats, Ints, each_block, take_columns, two_valued
 from lda_report.spec.types import PowerName
 from lda_report.stats.describe import mean_and_sd, quantiles
 from lda_report.stats.power import COLLAPSE, Profile, box_cox_of_logs, yeo_johnson
@@ -43,11 +43,14 @@ class Transform:
     def apply(self, values: Floats) -> None:
         """Transform `values` in place."""
         active = np.flatnonzero(self.active)
-        for block in blocks(len(active), len(values)):
+
+        def change(block: slice) -> None:
             columns = active[block]
             run = slice(columns[0], columns[-1] + 1)
             where = run if run.stop - run.start == len(columns) else columns
             values[:, where] = self._of(values[:, where], columns)
+
+        each_block(change, len(active), len(values))
 
     def _of(self, x: Floats, columns: Ints) -> Floats:
         shift, power = self.shift[columns], self.power[columns]
@@ -111,8 +114,11 @@ def fit_power(
         _scale_to_geometric_mean(transform, values, weight, given)
     if kind in ("box_cox", "yeo_johnson"):
         estimated = np.flatnonzero(transform.active & np.isnan(given))
-        for block in blocks(len(estimated), len(values)):
+
+        def estimate(block: slice) -> None:
             transform.power[estimated[block]] = profile(transform, values, weight, estimated[block]).estimate()
+
+        each_block(estimate, len(estimated), len(values))
     return transform
 
 
@@ -132,7 +138,8 @@ def profile(transform: Transform, values: Floats, weight: Floats, columns: Ints)
 def _scale_to_geometric_mean(transform: Transform, values: Floats, weight: Floats, given: Floats) -> None:
     """Division keeps x^λ near 1. With a given λ the textbook formula stays, unless it would lose the digits."""
     active = np.flatnonzero(transform.active)
-    for block in blocks(len(active), len(values)):
+
+    def scale(block: slice) -> None:
         columns = active[block]
         shifted = take_columns(values, columns) + transform.shift[columns]
         shifted[shifted == 0] = 1.0
@@ -141,3 +148,5 @@ def _scale_to_geometric_mean(transform: Transform, values: Floats, weight: Float
         unit = 10.0 ** (np.floor(mean_log / np.log(10)) - 2)
         textbook = np.abs(given[columns] * mean_log) < COLLAPSE
         transform.scale[columns] = np.where(textbook, 1.0, np.round(np.exp(mean_log) / unit) * unit)
+
+    each_block(scale, len(active), len(values))

@@ -1,7 +1,6 @@
 """The HTML page, with its print styles, to PDF."""
 
 import contextlib
-import gc
 import io
 import logging
 import re
@@ -55,7 +54,7 @@ def render_pdf(html: str) -> tuple[bytes, list[str]]:
 
     fetcher, fonts = OwnFilesOnly(allowed_protocols=["data"]), FontConfiguration()
     faces = "".join(f'@font-face {{ {face}; src: url("font:{name}") }}' for name, face in FACES.items())
-    with _undrawable() as characters, _without_collection():
+    with _undrawable() as characters:
         sheet = weasyprint.CSS(string=faces, font_config=fonts, url_fetcher=fetcher)
         pdf: bytes = weasyprint.HTML(string=html, url_fetcher=fetcher).write_pdf(stylesheets=[sheet], font_config=fonts)
     return pdf, list(dict.fromkeys(characters))
@@ -77,15 +76,3 @@ def _undrawable() -> Iterator[list[str]]:
         yield characters
     finally:
         logger.removeFilter(collect)
-
-
-@contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
-    """Layout makes millions of objects and frees few, so collecting among them wastes a quarter of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

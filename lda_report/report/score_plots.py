@@ -45,9 +45,8 @@ def _bars(axes: "Axes", scope: Scope, j: int) -> Any:
 
 
 def _points(axes: "Axes", scope: Scope, j: int) -> Any:
-    scores, group, _ = _fitted(scope)
-    own = scores[group == j]
-    own = own[:: -(-len(own) * len(scope.groups) // MOST_POINTS)]
+    rows = scope.outcome.preparation.rows[scope.outcome.fit.prepared.cases.group == j]
+    own = scope.outcome.classified.scores[rows[:: -(-len(rows) * len(scope.groups) // MOST_POINTS)], :2]
     return axes.plot(
         *own.T, linestyle="none", markersize=3.2, markerfacecolor="none", markeredgewidth=0.7, **drawing.marks(j)
     )[0]
@@ -100,7 +99,7 @@ def _plane(scope: Scope) -> Figure:
             _centroid(axes, scope, j)
         axes.set(xlabel="Function 1", ylabel="Function 2")
 
-    thinned = np.bincount(_fitted(scope)[1]).max() * len(scope.groups) > MOST_POINTS
+    thinned = scope.outcome.preparation.group_rows.max() * len(scope.groups) > MOST_POINTS
     caption = "Small marks are cases, and large ones are group centroids." + " Large groups are thinned." * bool(
         thinned
     )

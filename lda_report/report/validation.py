@@ -173,7 +173,7 @@ def _curves(scope: Scope, clinical: Clinical) -> Figure:
         panels[0].set(title="ROC", xlabel="1 − specificity", ylabel="Sensitivity")
         handles = []
         for j in groups:
-            curve = clinical.validated.roc(j)
+            curve = clinical.validated.rocs[j]
             points = np.unique(np.linspace(0, len(curve.thresholds) - 1, 2000).astype(int))
             handles += panels[0].plot(curve.false_alarms[points], curve.sensitivity[points], **style(j))
             if probable:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lda_report.arrays import Floats, Ints, blocks
+from lda_report.arrays import Floats, Ints, each_block
 from lda_report.stats.canonical import whitener
 from lda_report.stats.moments import Moments
 
@@ -40,7 +40,8 @@ def leave_one_out_distances(moments: Moments, variables: Ints, values: Floats, g
     white = whitener(moments, variables) / np.sqrt(moments.df)
     centres = moments.deviations[:, variables] @ white
     distances = np.empty((len(values), moments.groups), order="F")
-    for rows in blocks(len(values), min(values.shape[1], 100) + moments.groups):
+
+    def measure(rows: slice) -> None:
         own, taken = group[rows], np.minimum(weight[rows], 1.0)
         each = np.arange(len(own))
         plain = squared_distances((values[rows] - moments.grand_mean[variables]) @ white, centres)
@@ -53,4 +54,6 @@ def leave_one_out_distances(moments: Moments, variables: Ints, values: Floats, g
         moved = plain + gain[:, None] * products**2
         moved[each, own] *= stretch**2
         distances[rows] = moved * (moments.df - taken)[:, None]
+
+    each_block(measure, len(values), min(values.shape[1], 100) + moments.groups)
     return distances

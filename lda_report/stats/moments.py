@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from lda_report.arrays import Bools, Floats, Ints, blocks
+from lda_report.arrays import Bools, Floats, Ints, sum_blocks
 from lda_report.stats.describe import quantiles
 
 # A within-groups SD below this share of a variable's size is rounding error.
@@ -82,53 +82,65 @@ class Moments:
         return np.asarray(self.within(rows) * scale[rows, None] * scale)
 
 
+def _membership(group: Ints, weight: Floats, groups: int) -> Floats:
+    """A row for each group, with its own cases' weights and 0 for the others."""
+    return np.asarray((group == np.arange(groups)[:, None]) * weight)
+
+
 def group_means(values: Floats, group: Ints, weight: Floats, groups: int) -> tuple[Floats, Floats]:
     """Each group's count, and its mean on each variable."""
     counts = np.bincount(group, weight, minlength=groups)
     # Summing about a typical value keeps the digits of a variable with a large offset.
     origin = values[0]
-    sums = np.zeros((groups, values.shape[1]))
-    for rows in blocks(len(values), values.shape[1] + groups):
-        sums += ((group[rows] == np.arange(groups)[:, None]) * weight[rows]) @ (values[rows] - origin)
-    return counts, origin + sums / counts[:, None]
+
+    def sums(rows: slice) -> Floats:
+        return np.asarray(_membership(group[rows], weight[rows], groups) @ (values[rows] - origin))
+
+    return counts, origin + sum_blocks(sums, len(values), values.shape[1] + groups) / counts[:, None]
+
+
+def residuals_of(values: Floats, group: Ints, means: Floats) -> Floats:
+    """Each case less its group's mean."""
+    return np.asarray(values - np.take(means.T, group, axis=1).T)
 
 
 def moments_of(values: Floats, group: Ints, weight: Floats, groups: int) -> Moments:
     counts, means = group_means(values, group, weight, groups)
     cases, variables = values.shape
 
-    def residuals(rows: slice) -> Floats:
-        return np.asarray((values[rows] - means.T[:, group[rows]].T) * np.sqrt(weight[rows, None]))
+    def weighted(rows: slice) -> Floats:
+        return np.asarray(residuals_of(values[rows], group[rows], means) * np.sqrt(weight[rows, None]))
+
+    def products(rows: slice) -> Floats:
+        part = weighted(rows)
+        return np.asarray(part.T @ part)
 
     if variables > cases:
-        wide = residuals(slice(None))
+        wide = weighted(slice(None))
         return Moments(counts, means, np.einsum("ij,ij->j", wide, wide), None, wide)
-    sscp = np.zeros((variables, variables))
-    for rows in blocks(cases, min(variables, 100)):
-        part = residuals(rows)
-        sscp += part.T @ part
+    sscp = sum_blocks(products, cases, min(variables, 100))
     return Moments(counts, means, sscp.diagonal(), sscp, None)
 
 
 def group_sscp(values: Floats, group: Ints, weight: Floats, means: Floats) -> Floats:
     """Each group's own matrix of centred sums of squares and cross-products."""
-    variables = values.shape[1]
-    sscp = np.zeros((len(means), variables, variables))
-    for rows in blocks(len(values), min(variables, 100)):
-        for j, mean in enumerate(means):
-            own = group[rows] == j
-            part = (values[rows][own] - mean) * np.sqrt(weight[rows][own, None])
-            sscp[j] += part.T @ part
-    return sscp
+
+    def products(rows: slice) -> Floats:
+        residuals = residuals_of(values[rows], group[rows], means) * np.sqrt(weight[rows, None])
+        parts = (np.compress(group[rows] == j, residuals.T, axis=1) for j in range(len(means)))
+        return np.array([part @ part.T for part in parts])
+
+    return sum_blocks(products, len(values), min(values.shape[1], 100))
 
 
 def group_variances(values: Floats, group: Ints, weight: Floats, counts: Floats, means: Floats) -> Floats:
     """Each group's variance on each variable, with the divisor n_j - 1."""
-    squares = np.zeros_like(means)
-    for rows in blocks(len(values), values.shape[1] + len(means)):
-        members = (group[rows] == np.arange(len(means))[:, None]) * weight[rows]
-        squares += members @ (values[rows] - means.T[:, group[rows]].T) ** 2
-    return np.asarray(squares / (counts - 1)[:, None])
+
+    def squares(rows: slice) -> Floats:
+        members = _membership(group[rows], weight[rows], len(means))
+        return np.asarray(members @ residuals_of(values[rows], group[rows], means) ** 2)
+
+    return np.asarray(sum_blocks(squares, len(values), values.shape[1] + len(means)) / (counts - 1)[:, None])
 
 
 @dataclass(frozen=True)
