@@ -4,7 +4,7 @@ A matrix of cases has a row for each case and is stored column by column, becaus
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 Floats = NDArray[Any]
 Ints = NDArray[Any]
 Bools = NDArray[Any]
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BLOCK_CELLS = 200_000
@@ -29,14 +30,15 @@ def blocks(count: int, cells_each: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, count, step))
 
 
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item], most: int = MOST_THREADS) -> Iterator[Result]:
+    """Results in order. Threads pay where the work is in large calls, which release the interpreter's lock."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, most)) as pool:
+        yield from pool.map(work, items)
+
+
 def _map_blocks(work: Callable[[slice], Result], count: int, cells_each: int) -> Iterator[Result]:
-    """Threads pay here, because numpy releases the interpreter's lock on a block of this size."""
     parts = list(blocks(count, cells_each))
-    if len(parts) < THREADS_FROM:
-        yield from map(work, parts)
-    else:
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-            yield from pool.map(work, parts)
+    return map(work, parts) if len(parts) < THREADS_FROM else on_all_cores(work, parts)
 
 
 def each_block(work: Callable[[slice], None], count: int, cells_each: int) -> None:

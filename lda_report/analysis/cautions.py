@@ -7,7 +7,8 @@ import numpy as np
 
 from lda_report.analysis.assumptions import Assumption, smallest_group
 from lda_report.analysis.outcome import Outcome
-from lda_report.analysis.validation import Design, Validated
+from lda_report.analysis.validated import Validated
+from lda_report.analysis.validation import Design
 from lda_report.errors import Finding, Unavailable
 from lda_report.phrases import counted, listing, percent
 

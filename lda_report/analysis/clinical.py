@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lda_report.analysis.validation import Validated, design_effect
+from lda_report.analysis.validated import Validated, design_effect
 from lda_report.arrays import Floats, Ints
 from lda_report.stats.curves import Roc, calibration, roc
 from lda_report.stats.measures import Z_95, Diagnostic, Estimate

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lda_report.analysis.preparation import Preparation
-from lda_report.analysis.validation import Validated, group_sizes
+from lda_report.analysis.validated import Validated, group_sizes
 from lda_report.arrays import Bools, Floats, Ints, take_columns, take_rows
 from lda_report.data.dataset import Dataset
 from lda_report.data.inputs import Variable

@@ -19,7 +19,8 @@ from lda_report.analysis.preparation import (
     refuse_small_groups,
 )
 from lda_report.analysis.screening import screen
-from lda_report.analysis.validation import Design, Validated, validate
+from lda_report.analysis.validated import Validated
+from lda_report.analysis.validation import Design, validate
 from lda_report.arrays import Floats
 from lda_report.data.dataset import Dataset
 from lda_report.errors import Finding, InputError, Unavailable

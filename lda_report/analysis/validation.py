@@ -1,28 +1,29 @@
 """Accuracy on new patients: each fold refits every step from the raw values and classifies every held-out case."""
 
-import itertools
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from tqdm import tqdm
 
-from lda_report.arrays import Bools, Floats, Ints, take_columns, take_rows
+from lda_report.analysis.validated import Validated
+from lda_report.arrays import Bools, Floats, Ints, on_all_cores, take_columns, take_rows
 from lda_report.data.dataset import Cases, Dataset
 from lda_report.errors import InputError, Unavailable
-from lda_report.model.fit import Classifier, Fit, fit, prepare_cases
+from lda_report.model.fit import fit, prepare_cases
 from lda_report.model.recipe import Recipe
-from lda_report.model.rules import Rule
+from lda_report.preprocess.pipeline import Prepared
 from lda_report.spec.types import Validation
-from lda_report.stats.classify import confusion, decide
-from lda_report.stats.curves import Roc, area_interval, roc
-from lda_report.stats.folds import assign_folds, effective_size
-from lda_report.stats.measures import Estimate, Performance, paired_difference
+from lda_report.stats.classify import decide
+from lda_report.stats.folds import assign_folds
 
 # Patients, up to which these folds and repeats are the default. Beyond the last, one fifth is held out.
 SCHEDULE = ((1000, 10, 10), (5000, 10, 3), (20_000, 10, 1), (50_000, 5, 1))
 MOST_PIECES = 200
+# Folds share the cores if one takes this many seconds, unless a copy of the data for each would be too large.
+SLOW_FOLD = 0.05
+MOST_SHARED_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -40,62 +41,6 @@ class Design:
         return 1 if self.single else self.folds * self.repeats
 
 
-@dataclass(frozen=True)
-class Validated:
-    """Held-out results, with a first axis for the repeats. `likelihoods` are probabilities at equal priors."""
-
-    tested: Bools
-    cases: Cases
-    predicted: Ints
-    likelihoods: Floats
-    selected: Floats
-    tuned: list[dict[str, float]]
-    failures: list[str]
-
-    @cached_property
-    def performance(self) -> Performance:
-        cases = self.cases
-        counts = np.mean([confusion(cases.group, each, cases.weight, cases.groups) for each in self.predicted], axis=0)
-        return Performance(counts, group_sizes(cases) / design_effect(counts))
-
-    @cached_property
-    def rocs(self) -> list[Roc]:
-        """Of each group against the rest, over all repeats together."""
-        group, weight = (np.tile(each, len(self.predicted)) for each in (self.cases.group, self.cases.weight))
-        return [roc(self.likelihoods[:, :, j].ravel(), group == j, weight) for j in range(self.cases.groups)]
-
-    def area(self, group: int) -> Estimate:
-        sides = self.performance.against_rest(group)
-        return area_interval(self.rocs[group].area, sides.positive_size, sides.negative_size)
-
-    def difference_from(self, other: "Validated") -> Estimate:
-        """This accuracy less the other's, on the cases that both classified."""
-        mine, theirs = other.tested[self.tested], self.tested[other.tested]
-        cases = self.cases.rows(mine)
-        if not len(cases):
-            return Estimate(np.nan)
-        right, also = self.predicted[:, mine] == cases.group, other.predicted[:, theirs] == cases.group
-        shares = (np.average((a & ~b).mean(axis=0), weights=cases.weight) for a, b in ((right, also), (also, right)))
-        effect = max(design_effect(each.performance.counts) for each in (self, other))
-        return paired_difference(next(shares), next(shares), effective_size(cases.patient, cases.weight) / effect)
-
-
-def group_sizes(cases: Cases) -> Floats:
-    return np.array(
-        [effective_size(cases.patient[cases.group == j], cases.weight[cases.group == j]) for j in range(cases.groups)]
-    )
-
-
-def design_effect(counts: Floats) -> float:
-    """How much more a cross-validated rate varies than a binomial one, because the folds share training cases.
-
-    That is about twice for a rule at chance, and no more for a perfect one; it is interpolated between them.
-    """
-    totals = counts.sum(axis=1)
-    error = 1 - float(np.mean(counts.diagonal()[totals > 0] / totals[totals > 0]))
-    return 1 + min(1.0, error / (1 - 1 / len(counts)))
-
-
 def identical_rows_are_likely(cases: Cases) -> bool:
     """Whether the variables take so few values that different patients would often share all of them."""
     head = cases.values[:2000, :60]
@@ -103,17 +48,20 @@ def identical_rows_are_likely(cases: Cases) -> bool:
     return bool(np.log(distinct).sum() <= np.log(10 * cases.weight.sum()))
 
 
-@dataclass
-class _Tally:
-    """One analysis's results as the folds come in."""
+Fold = tuple[int, Bools]
 
-    recipe: Recipe
-    usable: Bools
+
+@dataclass(frozen=True)
+class _Answers:
+    """One analysis's results in one fold. `variables` indexes the recipe's."""
+
+    repeat: int
+    rows: Ints
     predicted: Ints
     likelihoods: Floats
-    selected: Floats
-    tuned: list[dict[str, float]] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+    variables: Ints = field(default_factory=lambda: np.arange(0))
+    tuned: dict[str, float] = field(default_factory=dict)
+    failure: str = ""
 
 
 def validate(
@@ -121,31 +69,23 @@ def validate(
 ) -> tuple[Design, list[Validated | Unavailable]]:
     cases, source = _units(dataset, np.any(usable, axis=0))
     design = _design(options, int(np.count_nonzero(np.bincount(cases.patient))))
-    shape = (design.repeats, len(cases))
-    tallies = [
-        _Tally(
-            recipe,
-            rows[source],
-            np.full(shape, -1, dtype=np.int8),
-            np.zeros((*shape, cases.groups)),
-            np.zeros(len(recipe.columns)),
-        )
-        for recipe, rows in zip(recipes, usable, strict=True)
-    ]
-    by_preparation = sorted(tallies, key=lambda tally: tally.recipe.preparation)
-    bar = tqdm(
-        _folds(cases, design),
-        "Validating",
-        design.fits,
-        leave=False,
-        unit="fold",
-        delay=1,
-        disable=None if progress else True,
+    # Analyses that prepare their cases in the same way share that work.
+    sharing: dict[str, tuple[Bools, list[Recipe]]] = {}
+    for recipe, rows in zip(recipes, usable, strict=True):
+        sharing.setdefault(recipe.preparation, (rows[source], []))[1].append(recipe)
+
+    def run(fold: Fold) -> dict[str, _Answers]:
+        return {
+            name: answers
+            for rows, alike in sharing.values()
+            for name, answers in _run_fold(alike, cases, rows, fold, dataset.groups.positive)
+        }
+
+    running = _run_all(run, _folds(cases, design), cases.values.size <= MOST_SHARED_CELLS)
+    done = list(
+        tqdm(running, "Validating", design.fits, leave=False, unit="fold", delay=1, disable=not progress or None)
     )
-    for repeat, held in bar:
-        for _, sharing in itertools.groupby(by_preparation, key=lambda tally: tally.recipe.preparation):
-            _run_fold(list(sharing), cases, held, repeat, dataset.groups.positive)
-    return design, [_finish(tally, cases, design) for tally in tallies]
+    return design, [_gather([fold[each.settings.name] for fold in done], each, cases, design) for each in recipes]
 
 
 def _units(dataset: Dataset, pool: Bools) -> tuple[Cases, Ints]:
@@ -171,7 +111,7 @@ def _design(options: Validation, patients: int) -> Design:
     return Design(min(options.folds or folds, patients), options.repeats or repeats, single, options.seed, patients)
 
 
-def _folds(cases: Cases, design: Design) -> Iterator[tuple[int, Bools]]:
+def _folds(cases: Cases, design: Design) -> Iterator[Fold]:
     random = np.random.default_rng(design.seed)
     for repeat in range(design.repeats):
         fold = assign_folds(cases.group, cases.patient, design.folds, random)
@@ -179,45 +119,54 @@ def _folds(cases: Cases, design: Design) -> Iterator[tuple[int, Bools]]:
             yield repeat, fold == number
 
 
-def _run_fold(sharing: list[_Tally], cases: Cases, held: Bools, repeat: int, positive: int | None) -> None:
-    first = sharing[0]
-    training, rows = first.usable & ~held, np.flatnonzero(first.usable & held)
+def _run_all(
+    run: Callable[[Fold], dict[str, _Answers]], folds: Iterator[Fold], may_share: bool
+) -> Iterator[dict[str, _Answers]]:
+    """Quick folds are mostly Python, and threads would only slow them. The results are the same either way."""
+    start = time.perf_counter()
+    yield run(next(folds))
+    slow = time.perf_counter() - start > SLOW_FOLD
+    yield from on_all_cores(run, folds) if slow and may_share else map(run, folds)
+
+
+def _run_fold(
+    alike: list[Recipe], cases: Cases, usable: Bools, fold: Fold, positive: int | None
+) -> Iterator[tuple[str, _Answers]]:
+    repeat, held = fold
+    training, rows = usable & ~held, np.flatnonzero(usable & held)
     counts, raw = cases.counts(training), take_rows(cases.values, rows)
-    prepared = None
-    for tally in sharing:
+    prepared: Prepared | None = None
+    for recipe in alike:
         try:
             if counts.min() <= 0 or counts.sum() <= cases.groups:
                 raise InputError("too few cases of a group were left to train on.")
-            prepared = prepared or prepare_cases(cases, training, first.recipe)
-            fitted = fit(prepared, tally.recipe, positive)
+            prepared = prepared or prepare_cases(cases, training, recipe)
+            fitted = fit(prepared, recipe, positive)
         except InputError as error:
             # Leaving these cases out could flatter the rule, so they are classified by the priors alone.
-            tally.failures.append(str(error))
-            tally.likelihoods[repeat, rows] = 1 / cases.groups
-            tally.predicted[repeat, rows] = decide(tally.recipe.priors(counts + 1e-9)[None], tally.recipe.costs)
+            guess = decide(recipe.priors(counts + 1e-9)[None], recipe.costs)
+            answers = _Answers(repeat, rows, guess, np.full(cases.groups, 1 / cases.groups), failure=str(error))
         else:
-            _record(tally, fitted, raw, rows, repeat)
+            result = fitted.classifier.classify(take_columns(raw, recipe.columns[fitted.variables]))
+            likelihoods = result.probabilities / fitted.classifier.priors
+            # Rounded, so that cases with the same evidence tie whatever their fold's priors were.
+            likelihoods = (likelihoods / likelihoods.sum(axis=1, keepdims=True)).round(14)
+            answers = _Answers(repeat, rows, result.predicted, likelihoods, fitted.variables, fitted.fitted.tuned)
+        yield recipe.settings.name, answers
 
 
-def _record(tally: _Tally, fitted: Fit, raw: Floats, rows: Ints, repeat: int) -> None:
-    classifier: Classifier[Rule] = fitted.classifier
-    result = classifier.classify(take_columns(raw, tally.recipe.columns[fitted.variables]))
-    likelihoods = result.probabilities / classifier.priors
-    tally.predicted[repeat, rows] = result.predicted
-    # Rounded, so that cases with the same evidence tie whatever their fold's priors were.
-    tally.likelihoods[repeat, rows] = (likelihoods / likelihoods.sum(axis=1, keepdims=True)).round(14)
-    tally.selected[fitted.variables] += 1
-    tally.tuned.append(fitted.fitted.tuned)
-
-
-def _finish(tally: _Tally, cases: Cases, design: Design) -> Validated | Unavailable:
-    if len(tally.failures) == design.fits:
-        return Unavailable(f"no fold could be fitted: {tally.failures[0].rstrip('.')}")
-    tested = tally.predicted[0] >= 0
+def _gather(folds: list[_Answers], recipe: Recipe, cases: Cases, design: Design) -> Validated | Unavailable:
+    failures = [each.failure for each in folds if each.failure]
+    if len(failures) == design.fits:
+        return Unavailable(f"no fold could be fitted: {failures[0].rstrip('.')}")
+    predicted = np.full((design.repeats, len(cases)), -1, dtype=np.int8)
+    likelihoods, selected = np.zeros((*predicted.shape, cases.groups)), np.zeros(len(recipe.columns))
+    for each in folds:
+        predicted[each.repeat, each.rows], likelihoods[each.repeat, each.rows] = each.predicted, each.likelihoods
+        selected[each.variables] += 1
+    tested = predicted[0] >= 0
     held = cases.columns(np.arange(0)).rows(tested)
     if not held.counts().all():
         return Unavailable("a group is too small to have a case in the held-out fifth; set validation: {folds: 5}")
-    selected = tally.selected / (design.fits - len(tally.failures))
-    return Validated(
-        tested, held, tally.predicted[:, tested], tally.likelihoods[:, tested], selected, tally.tuned, tally.failures
-    )
+    shares, tuned = selected / (design.fits - len(failures)), [each.tuned for each in folds if each.tuned]
+    return Validated(tested, held, predicted[:, tested], likelihoods[:, tested], shares, tuned, failures)

@@ -1,9 +1,7 @@
 """A labels file and its images to one row of statistics for each image."""
 
-import os
 import warnings
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +11,7 @@ import pywt
 from PIL import Image, ImageOps, UnidentifiedImageError
 from tqdm import tqdm
 
-from lda_report.arrays import Floats
+from lda_report.arrays import Floats, on_all_cores
 from lda_report.data.inputs import Input, encode
 from lda_report.data.names import Names
 from lda_report.data.table import Table
@@ -71,21 +69,9 @@ def wavelet_features(
             return f"  row {picture.row}, {picture.path}: {unknown or getattr(error, 'strerror', None) or error}"
         return depth, [value for wavelet in wavelets for value in statistics(band_of(pixels, wavelet, level, band))]
 
-    # Threads are enough, because decoding and filtering release the interpreter's lock.
-    with (
-        warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-        ThreadPoolExecutor(os.cpu_count()) as pool,
-    ):
-        done = list(
-            tqdm(
-                pool.map(describe, pictures),
-                "Images",
-                len(pictures),
-                leave=False,
-                delay=0.5,
-                disable=None if progress else True,
-            )
-        )
+    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        described = on_all_cores(describe, pictures, most=len(pictures))
+        done = list(tqdm(described, "Images", len(pictures), leave=False, delay=0.5, disable=not progress or None))
     if faults := [each for each in done if isinstance(each, str)]:
         raise InputError(
             "\n".join([f"{counted(len(faults), 'image')} cannot be used, so nothing was written:", *faults])

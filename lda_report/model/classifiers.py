@@ -1,18 +1,17 @@
 """How each kind of rule is fitted to prepared cases on chosen variables."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 from msgspec import structs
 
 from lda_report.arrays import Floats, Ints
 from lda_report.data.dataset import Cases
-from lda_report.errors import InputError, require
+from lda_report.errors import InputError
+from lda_report.model.comparators import fit_comparator
 from lda_report.model.recipe import Recipe
-from lda_report.model.rules import Comparator, CutRule, KernelFeatures, KernelRule, NormalRule, Rule
+from lda_report.model.rules import CutRule, KernelFeatures, KernelRule, NormalRule, Rule
 from lda_report.stats import cuckoo, shrinkage
 from lda_report.stats.box_m import rank_and_log_determinant
 from lda_report.stats.canonical import Canonical, canonical_fit, whitener
@@ -49,12 +48,13 @@ class Training:
 
 @dataclass(frozen=True)
 class Fitted:
-    """A rule, and what the report can say of how it was found."""
+    """A rule, and what the report can say of how it was found. `sampled` is true if MOST_PER_GROUP cut its cases."""
 
     rule: Rule
     canonical: Canonical | None = None
     tuned: dict[str, float] = field(default_factory=dict)
     search: cuckoo.Search | None = None
+    sampled: bool = False
 
 
 def fit_rule(training: Training) -> Fitted:
@@ -158,7 +158,8 @@ def _kernel(training: Training) -> Fitted:
     white = shrinkage.shrunk_whitener(covariance / unit, KERNEL_RIDGE)[0] / np.sqrt(unit)
     canonical = canonical_fit(moments, np.arange(len(landmarks)), white)
     linear = NormalRule(moments.grand_mean, canonical.coefficients, canonical.centroids)
-    return Fitted(KernelRule(features, linear), tuned={"landmarks": len(landmarks), "gamma": features.gamma})
+    tuned = {"landmarks": len(landmarks), "gamma": features.gamma}
+    return Fitted(KernelRule(features, linear), tuned=tuned, sampled=len(sample) < len(training.cases))
 
 
 def _cuckoo(training: Training) -> Fitted:
@@ -180,36 +181,10 @@ def _cuckoo(training: Training) -> Fitted:
 
 
 def _comparator(training: Training) -> Fitted:
-    """scikit-learn's own defaults, on z-scores."""
     settings = training.recipe.settings
     sample = training.cases.sample(MOST_PER_GROUP, settings.seed)
-    estimator = _estimator(settings.classifier, settings.seed, int(np.bincount(sample.group).min()))
-    weighted = settings.classifier != "knn" and (sample.weight != 1).any()
-    with warnings.catch_warnings(action="ignore"):
-        options = {"sample_weight": sample.weight} if weighted else {}
-        estimator.fit((sample.values - training.origin) / training.total_sd, sample.group, **options)
-    counts = sample.counts() if weighted else np.bincount(sample.group)
-    return Fitted(Comparator(training.origin, training.total_sd, estimator, counts / counts.sum()))
-
-
-def _estimator(name: str, seed: int, smallest_group: int) -> Any:
-    def library(module: str) -> Any:
-        return require(f"sklearn.{module}", "compare")
-
-    match name:
-        case "logistic":
-            return library("linear_model").LogisticRegression(max_iter=1000)
-        case "svm":
-            if smallest_group < 2:
-                raise InputError("the svm classifier needs two rows of each group to calibrate its probabilities.")
-            return library("calibration").CalibratedClassifierCV(
-                library("svm").SVC(), cv=min(5, smallest_group), ensemble=False
-            )
-        case "random_forest":
-            return library("ensemble").RandomForestClassifier(random_state=seed)
-        case "decision_tree":
-            return library("tree").DecisionTreeClassifier(random_state=seed)
-    return library("neighbors").KNeighborsClassifier(min(5, 2 * smallest_group))
+    rule = fit_comparator(settings.classifier, sample, training.origin, training.total_sd, settings.seed)
+    return Fitted(rule, sampled=len(sample) < len(training.cases))
 
 
 FITTERS: dict[str, Callable[[Training], Fitted]] = {

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from lda_report.analysis.study import Study
 from lda_report.document.blocks import Block, Document, Figure, Heading, Paragraph, Points, Section
 from lda_report.document.table import Table
+from lda_report.model.classifiers import MOST_PER_GROUP
 from lda_report.phrases import counted, shorten
 from lda_report.report.assumptions import assumptions_section
 from lda_report.report.box import box_blocks, function_box_blocks
@@ -108,6 +109,8 @@ def _analysis(scope: Scope, scopes: list[Scope]) -> Iterator[Block]:
         text += f" Its cases and group statistics are those shown for '{describer.name}'."
     if not outcome.recipe.classical:
         text += " SPSS's tests do not apply to this rule."
+    if outcome.fit.fitted.sampled:
+        text += f" It learnt from at most {MOST_PER_GROUP:,} cases of each group, and might do better on all of them."
     yield Paragraph(text)
     if describer is outcome:
         yield from descriptive_blocks(scope)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lda_report.analysis.outcome import Outcome
-from lda_report.analysis.validation import Validated
+from lda_report.analysis.validated import Validated
 from lda_report.document.blocks import Block, Figure
 from lda_report.document.formats import COUNT, PERCENT, Format
 from lda_report.document.table import Column, Row, Table, columns, named_columns, rows

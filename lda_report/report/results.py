@@ -7,7 +7,7 @@ from typing import Any
 from lda_report.analysis.by_hand import Equation, equation_of
 from lda_report.analysis.outcome import Outcome
 from lda_report.analysis.study import Study
-from lda_report.analysis.validation import Validated
+from lda_report.analysis.validated import Validated
 from lda_report.document.blocks import Document
 from lda_report.phrases import counted, percent
 from lda_report.report.scope import design_phrase, span

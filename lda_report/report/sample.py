@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lda_report.analysis.validation import Validated
+from lda_report.analysis.validated import Validated
 from lda_report.arrays import Bools
 from lda_report.document.blocks import Block, Figure
 from lda_report.document.formats import COUNT, MEASUREMENT, TEXT

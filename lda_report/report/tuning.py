@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lda_report.analysis.baseline import CURVED, find_drivers
-from lda_report.analysis.validation import Validated
+from lda_report.analysis.validated import Validated
 from lda_report.document.blocks import Block, Figure
 from lda_report.document.formats import DECIMAL, MEASUREMENT, TEXT
 from lda_report.document.table import Row, Table, columns, named_columns
@@ -40,7 +40,7 @@ def tuning_blocks(scope: Scope) -> Iterator[Block]:
 
 def _settings(scope: Scope) -> Table:
     tuned, validated = scope.outcome.fit.fitted.tuned, scope.outcome.validated
-    folds = [each for each in validated.tuned if each] if isinstance(validated, Validated) else []
+    folds = validated.tuned if isinstance(validated, Validated) else []
     heads = columns(["All Cases"], MEASUREMENT) + columns(
         ["Least", "Median", "Greatest"] * bool(folds), MEASUREMENT, ("Validation Folds",)
     )

@@ -7,7 +7,8 @@ import numpy as np
 
 from lda_report.analysis.assumptions import CASES_PER_CANDIDATE
 from lda_report.analysis.clinical import THRESHOLDS, Clinical
-from lda_report.analysis.validation import Design, Validated
+from lda_report.analysis.validated import Validated
+from lda_report.analysis.validation import Design
 from lda_report.document.blocks import Block, Figure, Paragraph
 from lda_report.document.formats import COUNT, DECIMAL_OR_UNDEFINED, PERCENT, PERCENT_OR_UNDEFINED
 from lda_report.document.table import Cell, Column, Heads, Row, Table, columns, named_columns

@@ -11,6 +11,7 @@ from lda_report.arrays import Floats, Ints
 from lda_report.stats.moments import Moments
 
 SMALLEST_TOLERANCE = 1e-300
+RIDGE = 1e-12
 
 
 class Sweep:
@@ -57,7 +58,9 @@ class Sweep:
     def minimum_tolerance(self, candidates: Ints) -> Floats:
         """The least tolerance in the model that each candidate's entry would give, its own included."""
         own = np.maximum(self.tolerance[candidates], 0.0)
-        inflated = self.inverse.diagonal()[:, None] * own + self.slopes[:, candidates] ** 2
+        inflated = np.take(self.slopes, candidates, axis=1)
+        inflated *= inflated
+        inflated += self.inverse.diagonal()[:, None] * own
         return np.asarray(own / inflated.max(axis=0, initial=1.0))
 
     def separation(self) -> Floats:
@@ -78,9 +81,10 @@ class Sweep:
 def enter_directly(moments: Moments, order: Ints, limit: float) -> Ints:
     """SPSS's direct entry: take variables in order, refusing any whose minimum tolerance is under the limit."""
     waiting = order[moments.varies[order]]
-    if len(waiting) <= moments.df and _all_pass(moments, waiting, limit):
+    leading = _count_passing(moments, waiting[: int(moments.df)], limit)
+    if leading == len(waiting):
         return waiting
-    sweep = Sweep(moments)
+    sweep, waiting = swept(moments, waiting[:leading]), waiting[leading:]
     while len(sweep.entered) + 1 <= moments.df:
         # Tolerance only falls as variables enter, so one that fails now has failed for good.
         waiting = waiting[sweep.minimum_tolerance(waiting) >= limit]
@@ -91,17 +95,24 @@ def enter_directly(moments: Moments, order: Ints, limit: float) -> Ints:
     return np.array(sweep.entered, dtype=int)
 
 
-def _all_pass(moments: Moments, variables: Ints, limit: float) -> bool:
-    """Whether the variables pass together, which one inverse shows faster than entering them in turn."""
+def _count_passing(moments: Moments, variables: Ints, limit: float) -> int:
+    """How many enter before the first fails, which one factorisation shows faster than entering them in turn."""
     try:
-        inflation = np.linalg.inv(moments.correlations(variables)[:, variables]).diagonal()
+        # The ridge carries the factorisation past a variable that depends exactly on earlier ones.
+        factor = np.linalg.cholesky(moments.correlations(variables)[:, variables] + RIDGE * np.eye(len(variables)))
     except np.linalg.LinAlgError:
-        return False
-    return bool(((inflation > 0) & (inflation * limit <= 1)).all())
+        return 0
+    # Row k holds 1 / tolerance for each variable when the first k + 1 are in.
+    inflation = np.cumsum(np.linalg.inv(factor) ** 2, axis=0)
+    return int(np.cumprod(inflation.max(axis=1, initial=0) * (limit + 2 * RIDGE) <= 1).sum())
 
 
 def swept(moments: Moments, variables: Ints) -> Sweep:
-    sweep = Sweep(moments)
-    for variable in variables:
-        sweep.enter(int(variable))
+    """As if the variables, which must pass tolerance together, had entered one by one."""
+    sweep, rows = Sweep(moments), moments.correlations(variables)
+    white = np.linalg.inv(np.linalg.cholesky(rows[:, variables]))
+    loadings = white @ rows
+    sweep.entered, sweep.inverse, sweep.slopes = variables.tolist(), white.T @ white, white.T @ loadings
+    sweep.tolerance -= (loadings**2).sum(axis=0)
+    sweep.unexplained -= sweep.deviations[:, variables] @ sweep.slopes
     return sweep
