@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that --help is instant."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -48,6 +49,8 @@ def commands() -> None:
 def main() -> None:
     # Stopping by an exception lets half-written files be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     # Most of the matrices are small, and BLAS's threads would spin on the cores that ours and make -j need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes millions of objects and almost no cycles, so collecting, at exit too, only costs time.

@@ -178,7 +178,7 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
         return
     if len(weak := np.flatnonzero(rates < WEAK_HIT_RATE)):
         misses = listing(
-            f"{percent(1 - rates[j], 0)} of those in {labels[j]}" for j in weak[np.argsort(rates[weak])][:3]
+            f"{percent(1 - rates[j], 0)} of those {outcome.dataset.groups.members(j)}" for j in weak[np.argsort(rates[weak])][:3]
         )
         others = f", and does poorly on {counted(len(weak) - 3, 'other group')}" * (len(weak) > 3)
         message = f"In validation the rule misclassified {misses}{others}. 'priors' and 'costs' trade one group's errors for another's."

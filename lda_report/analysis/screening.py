@@ -142,7 +142,7 @@ def _missing_finding(dataset: Dataset, usable: Bools, missing: Floats) -> Findin
     message += f" They leave out {counted(lost.sum(), 'case')}"
     if shares.max() <= HEAVY_LOSS:
         return Finding("missing-values", "note", f"{message}.")
-    loss = f"{percent(shares.max(), 0)} of the group {dataset.groups.spoken[shares.argmax()]}"
+    loss = f"{percent(shares.max(), 0)} of those {dataset.groups.members(int(shares.argmax()))}"
     plain = f"Patients with incomplete measurements were left out, among them {loss}. The rule may work less well for patients like them."
     return Finding(
         "missing-values",

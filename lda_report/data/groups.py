@@ -25,9 +25,17 @@ class Groups(Struct, frozen=True):
     @property
     def spoken(self) -> list[str]:
         """Labels for a sentence. A bare code such as 1 says nothing there, so it takes its column's name."""
-        if all(len(label) <= 3 for label in self.labels):
+        if self._are_bare:
             return [f"{shorten(self.column, 20)} = {label}" for label in self.labels]
         return [shorten(label, 50) for label in self.labels]
+
+    @property
+    def _are_bare(self) -> bool:
+        return all(len(label) <= 3 for label in self.labels)
+
+    def members(self, group: int) -> str:
+        """What follows 'patients' to pick out one group."""
+        return f"{'with' if self._are_bare else 'in the group'} {self.spoken[group]}"
 
     def sizes(self, counts: Floats, most: int) -> str:
         return listing((f"{name} ({count:,.0f})" for name, count in zip(self.spoken, counts, strict=True)), most)

@@ -131,11 +131,11 @@ class Model(Generic[SomeRule]):
         }
         parts: dict[int, list[str]] = {}
         for kind, flagged in flags.items():
-            for row in np.flatnonzero(flagged.any(axis=1)):
+            for row in np.flatnonzero(flagged.any(axis=1)).tolist():
                 names = list(dict.fromkeys(self._input_names[column] for column in flagged[row].nonzero()[0]))
                 more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
                 parts.setdefault(row, []).append(NOTES[kind] + ", ".join(names[:MOST_NAMED]) + more)
-        for row in np.flatnonzero(classified & (self.envelope.distances(values) > self.envelope.limit)):
+        for row in np.flatnonzero(classified & (self.envelope.distances(values) > self.envelope.limit)).tolist():
             parts.setdefault(row, []).append(NOTES["far"])
         notes = [""] * len(raw)
         for row, texts in parts.items():

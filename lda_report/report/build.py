@@ -48,19 +48,11 @@ def build_document(study: Study, options: Report, checksums: dict[str, str], log
         ]
     source = PurePath(study.dataset.source).name
     sums = "".join(f" SHA-256 of the {name}: {value}." for name, value in checksums.items())
+    title = shorten(" ".join(study.spec.title.split()), 160)
+    byline = [shorten(options.author, 160), shorten(options.date), f"Data: {shorten(source)}" * ("data" in checksums)]
     return Document(
-        title=shorten(" ".join(study.spec.title.split()), 160)
-        or f"Discriminant analysis of {shorten(study.dataset.groups.column)}",
-        byline=" · ".join(
-            filter(
-                None,
-                [
-                    shorten(options.author, 160),
-                    shorten(options.date),
-                    f"Data: {shorten(source)}" * ("data" in checksums),
-                ],
-            )
-        ),
+        title=title or f"Discriminant analysis of {shorten(study.dataset.groups.column)}",
+        byline=" · ".join(filter(None, byline)),
         summary=scopes[0].owning(summary(study)),
         sections=[section for section in sections if section.blocks],
         provenance=f"Made by lda-report {__version__}.{sums}",

@@ -124,7 +124,8 @@ def _structure(scope: Scope, canonical: Canonical) -> Table:
         note,
     ]
     leading = np.argsort(-sizes[:, 0], kind="stable")[: min(3, max(1, int((sizes[:, 0] >= 0.3).sum())))]
-    reading = f"The first function goes most closely with {listing(f'{label} ({bare(structure[i, 0], 2)})' for label, i in zip(scope.labels(leading), leading, strict=True))}."
+    named = (f"{label} ({bare(structure[i, 0], 2)})" for label, i in zip(scope.labels(leading), leading, strict=True))
+    reading = f"The first function goes most closely with {listing(named)}."
     footnotes = ["This variable is not in the analysis."] * bool(unused.any())
     return Table(
         "structure_matrix",

@@ -122,6 +122,7 @@ def _accuracy(scope: Scope) -> Iterator[str]:
         yield f"and the area under the ROC curve was {bare(area.value)}, 95% CI [{bare(area.low)}, {bare(area.high)}]."
     else:
         rates = np.diagonal(performance.percents) / 100
-        yield f"Hit rates were {listing((f'{percent(rate)} for {label}' for rate, label in zip(rates, scope.spoken, strict=True)), 50)}."
+        named = (f"{percent(rate)} for {label}" for rate, label in zip(rates, scope.spoken, strict=True))
+        yield f"Hit rates were {listing(named, MAX_GROUPS)}."
     if not performance.beats_chance:
         yield " This performance could not be distinguished from chance."

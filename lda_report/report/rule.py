@@ -144,7 +144,7 @@ def _worked_case(scope: Scope, equation: Equation, case: WorkedCase, digits: For
         why = f"The highest score is {fixed(case.scores.max(), 3)}"
     else:
         why = f"The score of {fixed(case.scores[0], 3)} is {'above' if case.predicted == equation.high else 'not above'} the cut"
-    note = f"A made-up patient with the median values of the group {scope.spoken[case.group]}."
+    note = f"A made-up patient with the median values of those {scope.study.dataset.groups.members(case.group)}."
     return Table(
         "worked_case",
         "A Worked Case",

@@ -47,8 +47,8 @@ def headline(study: Study, clinical: Clinical) -> str:
     if clinical.positive is not None:
         result = clinical.diagnostic(clinical.positive)
         return (
-            f"Tested on patients it had not seen, the rule found {percent(result.sensitivity.value, 0)} of those in the group "
-            f"{names[clinical.positive]} and correctly cleared {percent(result.specificity.value, 0)} of the others."
+            f"Tested on patients it had not seen, the rule found {percent(result.sensitivity.value, 0)} of those "
+            f"{study.dataset.groups.members(clinical.positive)} and correctly cleared {percent(result.specificity.value, 0)} of the others."
         )
     rates = performance.percents.diagonal() / 100
     weakest = f" It did least well for {names[rates.argmin()]}, where it found {percent(rates.min(), 0)}." * bool(
@@ -97,14 +97,11 @@ def _performance(study: Study, clinical: Clinical) -> Iterator[Block]:
         f"Always answering with the largest group would be right for {percent(performance.largest_share)}."
     )
     if clinical.positive is not None:
-        name, result, derived = (
-            names[clinical.positive],
-            clinical.diagnostic(clinical.positive),
-            clinical.predictive(clinical.positive),
-        )
+        name, members = names[clinical.positive], study.dataset.groups.members(clinical.positive)
+        result, derived = clinical.diagnostic(clinical.positive), clinical.predictive(clinical.positive)
         yield Tiles(
             [
-                _tile("Sensitivity", result.sensitivity, f"of patients in the group {name} are found"),
+                _tile("Sensitivity", result.sensitivity, f"of patients {members} are found"),
                 _tile("Specificity", result.specificity, "of the other patients are correctly cleared"),
                 _tile(
                     "Positive predictive value",
@@ -121,7 +118,7 @@ def _performance(study: Study, clinical: Clinical) -> Iterator[Block]:
             ]
         )
         source = "as in this study" if clinical.prevalence is None else "the rate stated for this report"
-        overall += f" The two predictive values hold where {percent(clinical.mix[clinical.positive])} of patients are in the group {name}, {source}."
+        overall += f" The two predictive values hold where patients {members} make up {percent(clinical.mix[clinical.positive])}, {source}."
     yield Paragraph(f"{overall} A likely range is a 95% confidence interval.")
     if clinical.positive is None or len(names) > 2:
         yield _by_group(study, clinical)

@@ -42,7 +42,8 @@ def thousand_figure(study: Study, clinical: Clinical) -> Figure:
 
     caption = "Each square is one patient. The groups are as common as in this study."
     if clinical.positive is not None and clinical.prevalence is not None:
-        caption = f"Each square is one patient, where {percent(clinical.prevalence)} are in the group {study.dataset.groups.spoken[clinical.positive]}."
+        members = study.dataset.groups.members(clinical.positive)
+        caption = f"Each square is one patient, in a setting where patients {members} make up {percent(clinical.prevalence)}."
     return Figure("thousand_plot", "", caption, draw, 1.56, 3.9, [swatch for _, swatch in parts])
 
 

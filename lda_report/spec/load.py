@@ -103,7 +103,9 @@ def _plain(value: Any) -> object:
 def _parse(text: str, origin: Origin) -> MappingNode:
     try:
         _limit_depth(text, origin)
-        root: Node | None = YAML(typ="safe", pure=True).compose(text if text.strip() else "{}")
+        yaml = YAML(typ="safe", pure=True)
+        yaml.composer.warn_double_anchors = False
+        root: Node | None = yaml.compose(text if text.strip() else "{}")
     except MarkedYAMLError as error:
         line = (error.problem_mark or error.context_mark).line + 1
         hint = "Check the indentation (spaces, not tabs), and put text that holds : # * or a comma in quotes."
