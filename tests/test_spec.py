@@ -16,7 +16,10 @@ def faults(folder, text):
 
 
 def test_every_fault_is_given_at_once_with_its_line_and_the_nearest_name(tmp_path):
-    text = "group: g\nmethd: direct\npriors: sise\npreprocess:\n  - boxcox\n  - drop_outliers: {z: three}\nprevalence: 20\n"
+    text = (
+        "group: g\nmethd: direct\npriors: sise\npreprocess:\n  - boxcox\n  - drop_outliers: {z: three}\nprevalence:"
+        " 20\n"
+    )
     expected = [
         ("line 2:", "'method'?"),
         ("line 3:", "'size'?"),

@@ -7,8 +7,9 @@ from helpers import T1, analyse, eigenvalue, noise, normal_groups
 from pytest import approx
 from scipy import stats
 
-SAME_WITH_WEIGHTS = """baseline transforms normality mardia brown_forsythe equality_of_means pooled_matrices covariance_matrices
-    box_m eigenvalues wilks_lambda structure_matrix canonical_coefficients fisher_coefficients classification_results"""
+SAME_WITH_WEIGHTS = """baseline transforms normality mardia brown_forsythe equality_of_means pooled_matrices
+    covariance_matrices box_m eigenvalues wilks_lambda structure_matrix canonical_coefficients
+    fisher_coefficients classification_results"""
 
 
 @pytest.mark.parametrize("method", ["direct", "stepwise"])
@@ -55,7 +56,7 @@ def test_ungrouped_cases_get_a_row_and_do_not_count():
     data = pd.concat([T1, pd.DataFrame({"g": [None, "C", "C"], "x": [0, 9, 8]})])
     results = analyse(data, groups=["A", "B"])
     assert eigenvalue(results) == approx(3.375)
-    assert list(results.table("classification_results").loc[("Original", "Count", "Ungrouped cases")]) == [1, 2, 3]
+    assert list(results.table("classification_results").loc["Original", "Count", "Ungrouped cases"]) == [1, 2, 3]
     assert results.analyses[0]["original"]["cases"] == 6
     assert list(results.table("case_processing")["N"]) == [6, 3, 0, 0, 3, 9]
 
@@ -83,10 +84,10 @@ def test_separate_covariances_are_those_of_the_scores(iris):
 def test_casewise_statistics_of_t1():
     table = analyse(T1, report={"casewise": "all"}).table("casewise")
     # x = 4 is 1 from B's mean and 2 from A's. Without it B's mean is 5.5, and the pooled variance 2.5 / 3.
-    assert list(table.loc[("Original", "4")]) == approx(
+    assert list(table.loc["Original", "4"]) == approx(
         ["B", "B", stats.chi2.sf(1, 1), 1, 0.8176, 1, "A", 0.1824, 4, 0.5], abs=5e-5
     )
-    assert list(table.loc[("Cross-validated", "4")].iloc[[5, 8]]) == approx([2.25 * 1.2, 4 * 1.2])
+    assert list(table.loc["Cross-validated", "4"].iloc[[5, 8]]) == approx([2.25 * 1.2, 4 * 1.2])
 
 
 def test_casewise_lists_what_is_asked_at_any_detail(iris):

@@ -64,7 +64,10 @@ def _is_normal_theory(outcome: Outcome) -> bool:
 def _groups(outcome: Outcome) -> Assumption:
     counts = outcome.fit.prepared.moments.counts
     ratio = counts.max() / counts.min()
-    evidence = f"{len(counts)} groups of {counts.min():,.0f} to {counts.max():,.0f} cases; the largest is {fixed(ratio, 1)} times the smallest."
+    evidence = (
+        f"{len(counts)} groups of {counts.min():,.0f} to {counts.max():,.0f} cases; the largest is {fixed(ratio, 1)}"
+        " times the smallest."
+    )
     remedy = "Judge by each group's hit rate, not by accuracy. Set 'priors' or 'costs' to suit the use."
     return Assumption("unequal-groups", "Distinct groups of similar size", _grade(ratio, 2, 10), evidence, remedy)
 
@@ -101,7 +104,10 @@ def _collinearity(outcome: Outcome, evidence: Diagnostics) -> Assumption:
         else np.append(outcome.fit.variables, outcome.refused.variables)
     )
     failed = int(moments.varies[offered].sum()) - len(outcome.independent)
-    text = f"The least tolerance is {bare(evidence.tolerance[least])}, for {_names(outcome, outcome.independent[[least]])}; under .1 is usually called high collinearity."
+    text = (
+        f"The least tolerance is {bare(evidence.tolerance[least])}, for"
+        f" {_names(outcome, outcome.independent[[least]])}; under .1 is usually called high collinearity."
+    )
     if failed:
         text += f" Failing the tolerance test: {counted(failed, 'variable')}."
     verdict = "Not met" if failed else _grade(1 / evidence.tolerance[least], 10, 100)
@@ -112,8 +118,9 @@ def _sample_size(outcome: Outcome) -> Assumption:
     smallest, candidates = smallest_group(outcome), len(outcome.recipe.variables)
     verdict = VERDICTS[int(smallest < CASES_PER_CANDIDATE * candidates) + int(smallest < candidates + 2)]
     evidence = (
-        f"The smallest group has {counted(smallest, 'patient')} for {counted(candidates, 'candidate variable')}. The least is "
-        f"{candidates + 2:,}, and {CASES_PER_CANDIDATE * candidates:,} is advised. Whether the sample is random cannot be told from the data."
+        f"The smallest group has {counted(smallest, 'patient')} for {counted(candidates, 'candidate variable')}. The"
+        f" least is {candidates + 2:,}, and {CASES_PER_CANDIDATE * candidates:,} is advised. Whether the sample is"
+        " random cannot be told from the data."
     )
     remedy = "Add cases, or choose fewer 'predictors' without looking at the results."
     remedy += " 'shrinkage: auto' needs fewer cases." * outcome.recipe.uses_tolerance

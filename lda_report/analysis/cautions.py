@@ -52,11 +52,18 @@ def findings_of(
 def of_assumptions(assumptions: list[Assumption], outcome: Outcome) -> Iterator[Finding]:
     plain = {
         "small-sample": (
-            f"The study is small for what it tried: {counted(smallest_group(outcome), 'patient')} in the smallest group, and "
-            f"{counted(len(outcome.recipe.variables), 'measurement')}. Another sample could give a rather different rule."
+            f"The study is small for what it tried: {counted(smallest_group(outcome), 'patient')} in the smallest"
+            f" group, and {counted(len(outcome.recipe.variables), 'measurement')}. Another sample could give a rather"
+            " different rule."
         ),
-        "unequal-covariances": "The groups differ in how widely they vary, which this rule ignores. Its probability for one patient is only approximate.",
-        "non-normal": "Some measurements are lopsided or have extreme values. The rule's probability for one patient is only approximate.",
+        "unequal-covariances": (
+            "The groups differ in how widely they vary, which this rule ignores. Its probability for one patient is"
+            " only approximate."
+        ),
+        "non-normal": (
+            "Some measurements are lopsided or have extreme values. The rule's probability for one patient is only"
+            " approximate."
+        ),
     }
     for each in assumptions:
         if each.needed and each.verdict in ("Not met", "Doubtful") and each.code in DEPARTURES:
@@ -78,13 +85,19 @@ def _of_preparation(outcome: Outcome) -> Iterator[Finding]:
     lost = cases.counts(outcome.preparation.outliers)
     shares = lost / cases.counts(usable)
     if lost[shares.argmax()] >= 3 and shares.max() > max(2 * shares.min(), shares.min() + 0.05):
-        losses = f"{percent(shares.max(), 0)} of {labels[shares.argmax()]} and {percent(shares.min(), 0)} of {labels[shares.argmin()]}"
+        losses = (
+            f"{percent(shares.max(), 0)} of {labels[shares.argmax()]} and {percent(shares.min(), 0)} of"
+            f" {labels[shares.argmin()]}"
+        )
         message = f"Dropping outliers removed {losses}. They may be real, severe cases; transform first, or keep them."
         yield Finding(
             "lopsided-outliers", "warning", message, f"The rule was built without its most unusual patients: {losses}."
         )
     if outcome.fit.prepared.edited:
-        message = "Winsorizing used each case's own group, so the original and leave-one-out hit rates, and every test, are inflated."
+        message = (
+            "Winsorizing used each case's own group, so the original and leave-one-out hit rates, and every test, are"
+            " inflated."
+        )
         yield Finding("edited-data", "warning", f"{message} Only the validated figures hold for new patients.")
 
 
@@ -112,20 +125,28 @@ def _of_fit(outcome: Outcome) -> Iterator[Finding]:
         return
     if moments.varies.sum() > moments.df:
         message = (
-            f"Direct entry cannot be trusted here. There are {counted(moments.varies.sum(), 'variable')} and only {counted(moments.n, 'case')}, so "
-            f"it took the first {len(outcome.fit.variables):,} that would fit, in column order, and so many can separate any groups, real or not. "
-            "Use 'shrinkage: auto' or 'method: stepwise'."
+            f"Direct entry cannot be trusted here. There are {counted(moments.varies.sum(), 'variable')} and only"
+            f" {counted(moments.n, 'case')}, so it took the first {len(outcome.fit.variables):,} that would fit, in"
+            " column order, and so many can separate any groups, real or not. Use 'shrinkage: auto' or 'method:"
+            " stepwise'."
         )
-        plain = "This rule cannot be trusted: there are more measurements than patients, so it could use only the first few, and fits them by accident."
+        plain = (
+            "This rule cannot be trusted: there are more measurements than patients, so it could use only the first"
+            " few, and fits them by accident."
+        )
         yield Finding("too-many-variables", "warning", message, plain)
         return
     if len(refused.blamed):
         message = (
-            f"Direct entry on this data depends on the order of the columns. The near-collinear {listing(names[refused.blamed])} entered "
-            f"first, and kept out {counted((refused.tolerance >= outcome.recipe.settings.tolerance).sum(), 'variable')} whose own tolerance was enough. "
-            "Exclude one of them, or use 'shrinkage: auto' or 'method: stepwise'."
+            "Direct entry on this data depends on the order of the columns. The near-collinear"
+            f" {listing(names[refused.blamed])} entered first, and kept out"
+            f" {counted((refused.tolerance >= outcome.recipe.settings.tolerance).sum(), 'variable')} whose own"
+            " tolerance was enough. Exclude one of them, or use 'shrinkage: auto' or 'method: stepwise'."
         )
-        plain = "Some measurements nearly duplicate each other, so which ones the rule uses depends on their order in the file."
+        plain = (
+            "Some measurements nearly duplicate each other, so which ones the rule uses depends on their order in the"
+            " file."
+        )
         yield Finding("order-dependent", "warning", message, plain)
     redundant = refused.variables[
         (refused.tolerance < outcome.recipe.settings.tolerance) & moments.varies[refused.variables]
@@ -152,7 +173,10 @@ def _of_validation(outcome: Outcome, design: Design | None) -> Iterator[Finding]
     assert design is not None
     yield from _of_accuracy(outcome, validated, labels)
     if validated.failures:
-        message = f"{len(validated.failures)} of {design.fits} folds could not be fitted, and were classified by the priors: {validated.failures[0]}"
+        message = (
+            f"{len(validated.failures)} of {design.fits} folds could not be fitted, and were classified by the priors:"
+            f" {validated.failures[0]}"
+        )
         yield Finding(
             "failed-folds",
             "warning",
@@ -166,8 +190,9 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
     balanced, rates = performance.balanced_accuracy, performance.percents.diagonal() / 100
     if not performance.beats_chance:
         message = (
-            f"The rule is no better than chance, as far as these data can show: the groups' validated hit rates average "
-            f"{percent(balanced.value)} (95% interval {percent(balanced.low)} to {percent(balanced.high)}), and guessing gives {percent(1 / groups)}."
+            "The rule is no better than chance, as far as these data can show: the groups' validated hit rates average"
+            f" {percent(balanced.value)} (95% interval {percent(balanced.low)} to {percent(balanced.high)}), and"
+            f" guessing gives {percent(1 / groups)}."
         )
         yield Finding(
             "no-better-than-chance",
@@ -178,10 +203,14 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
         return
     if len(weak := np.flatnonzero(rates < WEAK_HIT_RATE)):
         misses = listing(
-            f"{percent(1 - rates[j], 0)} of those {outcome.dataset.groups.members(j)}" for j in weak[np.argsort(rates[weak])][:3]
+            f"{percent(1 - rates[j], 0)} of those {outcome.dataset.groups.members(j)}"
+            for j in weak[np.argsort(rates[weak])][:3]
         )
         others = f", and does poorly on {counted(len(weak) - 3, 'other group')}" * (len(weak) > 3)
-        message = f"In validation the rule misclassified {misses}{others}. 'priors' and 'costs' trade one group's errors for another's."
+        message = (
+            f"In validation the rule misclassified {misses}{others}. 'priors' and 'costs' trade one group's errors for"
+            " another's."
+        )
         yield Finding(
             "weak-group",
             "warning",
@@ -189,7 +218,10 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
             f"The rule is often wrong about some patients. It missed {misses}{others}.",
         )
     if performance.accuracy.value <= performance.largest_share:
-        message = f"Calling every case {labels[performance.totals.argmax()]} would be right at least as often ({percent(performance.largest_share)})."
+        message = (
+            f"Calling every case {labels[performance.totals.argmax()]} would be right at least as often"
+            f" ({percent(performance.largest_share)})."
+        )
         yield Finding("below-largest-group", "note", f"{message} Judge the rule by each group's hit rate.")
     if outcome.hold_out is not None and outcome.hold_out.accuracy.high < performance.accuracy.low:
         message = f"On the unselected cases the rule was right for only {percent(outcome.hold_out.accuracy.value)}."
@@ -197,5 +229,6 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
             "hold-out-worse",
             "warning",
             message,
-            f"The rule did clearly worse on a separate set of patients: {percent(outcome.hold_out.accuracy.value, 0)} correct.",
+            f"The rule did clearly worse on a separate set of patients: {percent(outcome.hold_out.accuracy.value, 0)}"
+            " correct.",
         )

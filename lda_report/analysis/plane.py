@@ -34,7 +34,8 @@ def plane_of(dataset: Dataset) -> Plane:
     cases, groups = dataset.cases.rows(rows), dataset.groups
     if cases.groups != 2:
         raise InputError(
-            f"The explorer shows two groups, and the data has {listing(groups.codes)}. Pick two with 'groups' in a spec."
+            f"The explorer shows two groups, and the data has {listing(groups.codes)}. Pick two with 'groups' in a"
+            " spec."
         )
     moments = moments_of(cases.values, cases.group, cases.weight, 2)
     correlation = float(moments.correlations()[0, 1])

@@ -95,7 +95,7 @@ class Preparation:
 
 
 def complete_for(recipe: Recipe, dataset: Dataset) -> Bools:
-    """Listwise deletion runs over every analysis's variables, so that they share their cases, unless this one imputes."""
+    """Listwise deletion covers every analysis's variables, so that they share cases, unless this one imputes."""
     values = dataset.cases.values
     return complete_rows(take_columns(values, recipe.columns[~recipe.imputed]) if recipe.imputed.any() else values)
 

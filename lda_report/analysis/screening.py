@@ -21,7 +21,10 @@ def screen(dataset: Dataset, usable: Bools, missing: Floats) -> Iterator[Finding
     if len(leaks := find_leaks(dataset)):
         message = f"Probable leakage: {listing(repr(names[i]) for i in leaks)} gives the group away almost exactly."
         labels = listing(dataset.variables[i].label for i in leaks)
-        plain = f"The group can be read straight from {labels}. If that is known only after the diagnosis, this report overstates the rule."
+        plain = (
+            f"The group can be read straight from {labels}. If that is known only after the diagnosis, this report"
+            " overstates the rule."
+        )
         yield Finding(
             "leakage", "warning", f"{message} If it is not known before the diagnosis, list it under 'exclude'.", plain
         )
@@ -34,14 +37,23 @@ def screen(dataset: Dataset, usable: Bools, missing: Floats) -> Iterator[Finding
             "undeclared-codes", "warning", f"These look like codes for a missing value: {where}. {advice}", plain
         )
     if dataset.ids is None and (copies := _count_copies(dataset, usable)):
-        message = f"{counted(copies, 'row')} duplicate another row, or nearly. If they are the same patients, the validated accuracy is too high"
-        plain = "Some patients seem to be in the data more than once. If so, the rule is less accurate than this report says."
+        message = (
+            f"{counted(copies, 'row')} duplicate another row, or nearly. If they are the same patients, the validated"
+            " accuracy is too high"
+        )
+        plain = (
+            "Some patients seem to be in the data more than once. If so, the rule is less accurate than this report"
+            " says."
+        )
         yield Finding(
             "duplicate-rows", "warning", f"{message}: name the patient column with 'id', or remove them.", plain
         )
     patient = dataset.cases.patient
     if dataset.ids is not None and (shared := len(np.intersect1d(patient[usable], patient[~dataset.selected]))):
-        message = f"Rows of {counted(shared, 'patient')} are both selected and unselected, so the hold-out figures flatter the rule."
+        message = (
+            f"Rows of {counted(shared, 'patient')} are both selected and unselected, so the hold-out figures flatter"
+            " the rule."
+        )
         yield Finding("hold-out-overlap", "warning", message)
     if missing.any():
         yield _missing_finding(dataset, usable, missing)
@@ -143,7 +155,10 @@ def _missing_finding(dataset: Dataset, usable: Bools, missing: Floats) -> Findin
     if shares.max() <= HEAVY_LOSS:
         return Finding("missing-values", "note", f"{message}.")
     loss = f"{percent(shares.max(), 0)} of those {dataset.groups.members(int(shares.argmax()))}"
-    plain = f"Patients with incomplete measurements were left out, among them {loss}. The rule may work less well for patients like them."
+    plain = (
+        f"Patients with incomplete measurements were left out, among them {loss}. The rule may work less well for"
+        " patients like them."
+    )
     return Finding(
         "missing-values",
         "warning",

@@ -85,7 +85,10 @@ def write_predictions(model_file: Path, data: Path, read: dict[str, Any], output
     write_all({output: lambda: scored_csv(table, added)}, progress=True)
     counts = added["predicted"].value_counts()
     parts = model.groups.sizes(counts.reindex(model.groups.codes, fill_value=0).to_numpy(), 8)
-    summary = f"{counted(len(added), 'row')}: {parts}; {len(added) - counts.sum():,} not classified; {(added['note'] != '').sum():,} with a note"
+    summary = (
+        f"{counted(len(added), 'row')}: {parts}; {len(added) - counts.sum():,} not classified;"
+        f" {(added['note'] != '').sum():,} with a note"
+    )
     findings = [Finding("model-caution", "warning", model.caution)] * bool(model.caution)
     if skipped := table.how.get("Rows skipped"):
         findings.append(Finding("rows-skipped", "note", f"Skipped as holding no case: {skipped}."))

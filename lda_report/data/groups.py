@@ -129,6 +129,9 @@ def _ungrouped(table: Table, found: Codes, group: Ints) -> list[Finding]:
         message = (
             f"Codes that 'groups' does not list were left out of the fit: {codes}, in {counted(other.sum(), 'row')}."
         )
-        plain = f"The study left out {counted(other.sum(), 'case')} from other groups. The rule cannot recognise those groups."
+        plain = (
+            f"The study left out {counted(other.sum(), 'case')} from other groups. The rule cannot recognise those"
+            " groups."
+        )
         findings.append(Finding("unlisted-groups", "warning", message, plain))
     return findings

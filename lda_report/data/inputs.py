@@ -109,4 +109,7 @@ def unread_cell(table: Table, column: str, parsed: Parsed) -> str:
         advice = f"Correct it, or {as_missing}."
     others = parsed.unread.sum() - 1
     also = f" (nor {'is' if others == 1 else 'are'} {counted(others, 'other cell')} there)" if others else ""
-    return f"{table.source}, row {table.frame.index[first]}, column '{column}': '{cell}' is not a usable number{also}. {advice}"
+    return (
+        f"{table.source}, row {table.frame.index[first]}, column '{column}': '{cell}' is not a usable number{also}."
+        f" {advice}"
+    )

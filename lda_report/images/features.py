@@ -80,7 +80,8 @@ def wavelet_features(
     by_depth = {depth: picture.path for picture, (depth, _) in zip(pictures, results, strict=True)}
     if len(by_depth) > 1:
         raise InputError(
-            f"{by_depth[8]} has 8 bits and {by_depth[16]} has 16, so their statistics are on different scales. Convert all to one depth."
+            f"{by_depth[8]} has 8 bits and {by_depth[16]} has 16, so their statistics are on different scales. Convert"
+            " all to one depth."
         )
     columns = [f"{wavelet}_{name}" for wavelet in wavelets for name in STATISTICS]
     return pd.DataFrame([values for _, values in results], [picture.row for picture in pictures], columns)

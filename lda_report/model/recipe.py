@@ -110,7 +110,10 @@ def _short_shift(steps: list[PlannedStep], variables: list[Variable], dataset: D
     for place in np.flatnonzero(steps[-1].chosen):
         least = np.fmin.reduce(dataset.cases.values[dataset.eligible, columns[place]], initial=np.inf)
         if least + shift < 0:
-            message = f"'{variables[place].name}' goes down to {least:g}, so {shift:g} is too small. Leave it out for a default."
+            message = (
+                f"'{variables[place].name}' goes down to {least:g}, so {shift:g} is too small. Leave it out for a"
+                " default."
+            )
             return [Problem("shift", None, message)]
     return []
 

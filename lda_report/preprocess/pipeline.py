@@ -120,5 +120,6 @@ def _refuse_emptied_groups(left: Floats, before: Floats) -> None:
     if (left < np.minimum(before, 2)).any():
         sizes = listing((f"{after:g} of {start:g}" for after, start in zip(left, before, strict=True)), 12)
         raise InputError(
-            f"drop_outliers leaves a group with fewer than 2 cases (left, by group: {sizes}). Loosen or remove that step."
+            f"drop_outliers leaves a group with fewer than 2 cases (left, by group: {sizes}). Loosen or remove that"
+            " step."
         )

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 def assumptions_section(scope: Scope) -> Iterator[Block]:
     yield Paragraph(
-        f"These checks are on the cases and variables of the analysis '{scope.outcome.name}', after any preprocessing. "
-        "With many cases every test rejects, so a verdict weighs the size of a departure too. "
-        "'No concern' means that no evidence of a problem was found. The validated accuracy rests on none of them but the random sample."
+        f"These checks are on the cases and variables of the analysis '{scope.outcome.name}', after any preprocessing."
+        " With many cases every test rejects, so a verdict weighs the size of a departure too. 'No concern' means that"
+        " no evidence of a problem was found. The validated accuracy rests on none of them but the random sample."
     )
     yield _verdicts(scope)
     if len(scope.study.diagnostics.continuous):
@@ -86,11 +86,15 @@ def _normality(scope: Scope) -> Table:
     footnotes = ["A lower bound of the true significance."]
     if np.isnan(evidence.shapiro[:, shown] + evidence.ks[:, shown]).any():
         footnotes.append(
-            f"Not computed: the variable is constant in this group, or the group is outside the test's range "
-            f"({SHAPIRO_RANGE[0]} to {SHAPIRO_RANGE[1]:,} cases for Shapiro-Wilk, {LILLIEFORS_LEAST} or more for Kolmogorov-Smirnov)."
+            "Not computed: the variable is constant in this group, or the group is outside the test's range"
+            f" ({SHAPIRO_RANGE[0]} to {SHAPIRO_RANGE[1]:,} cases for Shapiro-Wilk, {LILLIEFORS_LEAST} or more for"
+            " Kolmogorov-Smirnov)."
         )
 
-    reading = f"Skewness is beyond ±1 in some group for {(skewed > 1).sum():,} of {counted(len(evidence.continuous), 'variable')}."
+    reading = (
+        f"Skewness is beyond ±1 in some group for {(skewed > 1).sum():,} of"
+        f" {counted(len(evidence.continuous), 'variable')}."
+    )
     notes = [
         "Kolmogorov-Smirnov has Lilliefors' correction. Two-valued variables are not tested.",
         _sample_note(scope),
@@ -111,7 +115,10 @@ def _brown_forsythe(scope: Scope) -> Table:
         {"Largest SD / Smallest": TWO_PLACES, "F": DECIMAL, "df1": COUNT, "df2": COUNT, "Sig.": P_VALUE}
     )
     clear = ((test.p < 0.05) & ~(evidence.sd_ratio < 1.5))[evidence.continuous].sum()
-    reading = f"In {clear:,} of {counted(len(evidence.continuous), 'variable')}, one group's SD is at least 1.5 times another's with p < .05."
+    reading = (
+        f"In {clear:,} of {counted(len(evidence.continuous), 'variable')}, one group's SD is at least 1.5 times"
+        " another's with p < .05."
+    )
     return Table(
         "brown_forsythe",
         "Brown-Forsythe Tests of Equal Variances",
@@ -146,5 +153,8 @@ def _distances(scope: Scope) -> Figure:
         axes.plot(evidence.expected_distances, evidence.observed_distances, "o", color=drawing.INK, markersize=2.2)
         axes.set(xlabel=f"Chi-square quantile, {len(scope.outcome.independent)} df", ylabel="Squared distance")
 
-    caption = "Each case's Mahalanobis distance from its group's mean. Normal groups follow the line; points far above it are outliers or heavy tails."
+    caption = (
+        "Each case's Mahalanobis distance from its group's mean. Normal groups follow the line; points far above it are"
+        " outliers or heavy tails."
+    )
     return Figure("distance_plot", "Chi-square Q-Q Plot", caption, draw, 2.2, 4.2)

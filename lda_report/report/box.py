@@ -66,7 +66,13 @@ def _tables(scope: Scope, box: BoxM, on_functions: bool) -> Iterator[Block]:
     body = [Row(("Box's M",), [box.m]), Row(("F", "Approx."), [test.f]), Row(("F", "df1"), [test.df1], COUNT)]
     body += [Row(("F", "df2"), [test.df2]), Row(("F", "Sig."), [test.p], P_VALUE)]
     if test.p < 0.001:
-        reading = f"The groups' covariance matrices differ ({p_value(test.p)}). The test also reacts to non-normality, and to small differences in large samples."
+        reading = (
+            f"The groups' covariance matrices differ ({p_value(test.p)}). The test also reacts to non-normality, and to"
+            " small differences in large samples."
+        )
     else:
-        reading = f"There is no evidence at the .001 level, which is usual for this sensitive test, that the covariance matrices differ ({p_value(test.p)})."
+        reading = (
+            "There is no evidence at the .001 level, which is usual for this sensitive test, that the covariance"
+            f" matrices differ ({p_value(test.p)})."
+        )
     yield Table("function_box_m" if on_functions else "box_m", "Test Results", (), [Column(())], body, reading=reading)

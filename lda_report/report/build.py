@@ -92,7 +92,10 @@ def _preprocessing(scopes: list[Scope]) -> Iterator[Block]:
 def _analysis(scope: Scope, scopes: list[Scope]) -> Iterator[Block]:
     outcome = scope.outcome
     name = rule_name(outcome)
-    text = f"{name[0].upper()}{name[1:]}, on {len(outcome.variables):,} of {counted(len(outcome.recipe.variables), 'candidate variable')}"
+    text = (
+        f"{name[0].upper()}{name[1:]}, on {len(outcome.variables):,} of"
+        f" {counted(len(outcome.recipe.variables), 'candidate variable')}"
+    )
     text += ", chosen stepwise." if outcome.fit.stepwise else "."
     # Analyses that share their prepared cases share their descriptive tables, which the first classical one shows.
     sharing = [each.outcome for each in scopes if each.outcome.preparation is outcome.preparation]

@@ -35,9 +35,9 @@ def _processing(scope: Scope) -> Table:
     outcome = scope.outcome
     processed, dropped = (outcome.dataset.cases.weight > 0).sum(), outcome.preparation.outliers.sum()
     counts: dict[Heads, int] = {("Processed",): processed, ("Excluded", NO_GROUP): 0}
-    counts[("Excluded", NO_VALUE)] = processed - dropped - outcome.shown.sum()
+    counts["Excluded", NO_VALUE] = processed - dropped - outcome.shown.sum()
     counts |= {("Excluded", OUTLIERS): dropped} if dropped else {}
-    counts[("Used in Output",)] = outcome.shown.sum()
+    counts["Used in Output",] = outcome.shown.sum()
     note = (
         "Missing values were replaced by the means of the analysis cases." * outcome.recipe.settings.mean_substitution
     )
@@ -74,7 +74,10 @@ def _fisher(scope: Scope) -> Table:
         or settings.costs
         or scope.outcome.fit.classifier.functions < min(len(variables), len(scope.groups) - 1)
     ):
-        basis += " They use the pooled covariance, every function and no costs, so they may class a case differently from this analysis."
+        basis += (
+            " They use the pooled covariance, every function and no costs, so they may class a case differently from"
+            " this analysis."
+        )
     return Table(
         "fisher_coefficients",
         "Classification Function Coefficients",
@@ -114,7 +117,8 @@ def _results(scope: Scope) -> Table:
     if outcome.leave_one_out is not None:
         body += count_rows((*under, "Cross-validated"), scope.groups, outcome.leave_one_out.counts)
         notes.append(
-            f"{percent(outcome.leave_one_out.accuracy.value)} of {which}cross-validated cases were, each by functions fitted without it."
+            f"{percent(outcome.leave_one_out.accuracy.value)} of {which}cross-validated cases were, each by functions"
+            " fitted without it."
         )
     if split:
         counts = outcome.hold_out.counts if outcome.hold_out else np.zeros_like(outcome.original.counts)
@@ -126,7 +130,10 @@ def _results(scope: Scope) -> Table:
         )
     reading = "These cases built the rule, so this table may flatter it."
     if outcome.leave_one_out is not None:
-        reading = "This table may flatter the rule. Its cross-validation, like SPSS's, keeps any transforms, dropped outliers and chosen variables that came from all the data."
+        reading = (
+            "This table may flatter the rule. Its cross-validation, like SPSS's, keeps any transforms, dropped outliers"
+            " and chosen variables that came from all the data."
+        )
     if outcome.performance is not None:
         reading += f" With every step refitted, the accuracy is {percent(outcome.performance.accuracy.value)}."
     stub = ("",) * (2 + split) + (scope.study.dataset.groups.column,)

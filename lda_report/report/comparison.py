@@ -149,7 +149,8 @@ def _selection_frequency(scope: Scope, selecting: dict[str, tuple[Outcome, Valid
     places, note = scope.listed(ever, most[ever])
     body = rows((variables[i].label for i in ever[places]), 100 * shares[ever[places]])
     reading = " ".join(
-        f"{name}: {(validated.selected[outcome.fit.variables] >= STABLE).sum():,} of its {len(outcome.variables):,} variables were chosen in at least 80% of the fits."
+        f"{name}: {(validated.selected[outcome.fit.variables] >= STABLE).sum():,} of its {len(outcome.variables):,}"
+        " variables were chosen in at least 80% of the fits."
         for name, (outcome, validated) in list(selecting.items())[:3]
         if len(outcome.variables)
     )

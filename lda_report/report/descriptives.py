@@ -35,8 +35,8 @@ def _case_processing(scope: Scope) -> Table:
         NO_GROUP: (pool & ~grouped & complete).sum(),
         NO_VALUE: (pool & grouped & ~complete).sum(),
         "Both missing or out-of-range group codes and at least one missing discriminating variable": (
-            pool & ~grouped & ~complete
-        ).sum(),
+            (pool & ~grouped & ~complete).sum()
+        ),
     }
     occasional = {"Unselected": (counted_rows & ~dataset.selected).sum(), OUTLIERS: preparation.outliers.sum()}
     excluded |= {reason: count for reason, count in occasional.items() if count}
@@ -103,7 +103,10 @@ def _equality_of_means(scope: Scope) -> Table:
     ]
     heads = named_columns({"Wilks' Lambda": DECIMAL, "F": DECIMAL, "df1": COUNT, "df2": COUNT, "Sig.": P_VALUE})
     differing = int((tests.p < 0.05).sum())
-    reading = f"Taken one at a time, the group means differ (p < .05) for {differing:,} of {counted(len(tests.p), 'variable')}"
+    reading = (
+        f"Taken one at a time, the group means differ (p < .05) for {differing:,} of"
+        f" {counted(len(tests.p), 'variable')}"
+    )
     if differing:
         reading += f", most clearly for {scope.labels(np.array([np.nanargmax(tests.f)]))[0]}"
     reading += ". Chance alone gives that for one variable in twenty."

@@ -51,7 +51,10 @@ def _eigenvalues(canonical: Canonical) -> Table:
     heads = named_columns(
         {"Eigenvalue": DECIMAL, "% of Variance": PERCENT, "Cumulative %": PERCENT, "Canonical Correlation": DECIMAL}
     )
-    reading = f"In this sample, group membership accounts for {percent(canonical.correlations[0] ** 2)} of the variance of the first function's scores."
+    reading = (
+        f"In this sample, group membership accounts for {percent(canonical.correlations[0] ** 2)} of the variance of"
+        " the first function's scores."
+    )
     if len(body) > 1 and np.isfinite(canonical.percent[0]):
         reading += f" That function carries {percent(canonical.percent[0] / 100)} of the separation."
     footnote = f"The analysis uses {counted(canonical.functions, 'canonical discriminant function')}."
@@ -87,9 +90,15 @@ def _standardized(scope: Scope, canonical: Canonical) -> Table:
     places, note = _listed(scope, canonical)
     body = rows(scope.labels(canonical.variables[places]), canonical.standardized[places])
     sizes = np.abs(canonical.standardized[:, 0])
-    reading = f"With the others held fixed, {scope.labels(canonical.variables[[sizes.argmax()]])[0]} has the most weight in the first function."
+    reading = (
+        f"With the others held fixed, {scope.labels(canonical.variables[[sizes.argmax()]])[0]} has the most weight in"
+        " the first function."
+    )
     if sizes.max() > 1.5:
-        reading += " Coefficients far beyond ±1 come from collinear variables that cancel each other, and say little about importance."
+        reading += (
+            " Coefficients far beyond ±1 come from collinear variables that cancel each other, and say little about"
+            " importance."
+        )
     title = f"{_rotated(canonical)}Standardized Canonical Discriminant Function Coefficients"
     return Table(
         "standardized_coefficients",
@@ -173,7 +182,10 @@ def _centroids(scope: Scope, canonical: Canonical) -> Table:
     reading = "The groups have the same mean score."
     if np.ptp(first) >= 0.005:
         unit = "within-group standard deviations" if scope.outcome.recipe.classical else "units"
-        reading = f"On the first function, {scope.spoken[first.argmax()]} scores {np.ptp(first):.2f} {unit} above {scope.spoken[first.argmin()]} in this sample."
+        reading = (
+            f"On the first function, {scope.spoken[first.argmax()]} scores {np.ptp(first):.2f} {unit} above"
+            f" {scope.spoken[first.argmin()]} in this sample."
+        )
     stub, body = (scope.study.dataset.groups.column,), rows(scope.groups, canonical.centroids)
     return Table(
         "centroids",

@@ -19,7 +19,8 @@ from lda_report.version import __version__
 
 def methods_section(scope: Scope) -> Iterator[Block]:
     yield Paragraph(
-        f"These paragraphs describe the analysis '{scope.outcome.name}'. Add how the cases were recruited and their groups established.",
+        f"These paragraphs describe the analysis '{scope.outcome.name}'. Add how the cases were recruited and their"
+        " groups established.",
         "small",
     )
     yield Heading("Method")
@@ -56,7 +57,9 @@ def _method(scope: Scope) -> Iterator[str]:
     if outcome.preparation.steps:
         yield f"Preprocessing consisted of {listing(map(_step, outcome.preparation.steps), 12)}. "
     if stepwise is not None:
-        yield f"Predictors were selected by a stepwise search that {AIMS[stepwise.criterion]} ({gate_phrase(stepwise)}). "
+        yield (
+            f"Predictors were selected by a stepwise search that {AIMS[stepwise.criterion]} ({gate_phrase(stepwise)}). "
+        )
     elif outcome.recipe.uses_tolerance:
         yield f"Predictors were entered simultaneously, subject to a minimum tolerance of {settings.tolerance:g}. "
     if tuned := outcome.fit.fitted.tuned:
@@ -73,7 +76,10 @@ def _method(scope: Scope) -> Iterator[str]:
         )
         yield f"Prior probabilities were {priors}{costs}. "
     if study.design is not None and outcome.performance is not None:
-        yield f"Performance was estimated by {design_phrase(study.design)}, with every step refitted on the training cases alone. "
+        yield (
+            f"Performance was estimated by {design_phrase(study.design)}, with every step refitted on the training"
+            " cases alone. "
+        )
     yield f"The analysis was run in lda-report {__version__}."
 
 
@@ -87,7 +93,10 @@ def _tests(scope: Scope) -> Iterator[str]:
     if canonical is None or not outcome.recipe.classical:
         return
     wilks, chi_square, df, p = (values[0] for values in canonical.tests())
-    yield f"The groups {'differed' if p < 0.05 else 'did not differ significantly'} on them, Wilks' Λ = {bare(wilks)}, χ²({df}, "
+    yield (
+        f"The groups {'differed' if p < 0.05 else 'did not differ significantly'} on them, Wilks' Λ = {bare(wilks)},"
+        f" χ²({df}, "
+    )
     yield from (Italic("N"), f" = {canonical.moments.n:,.0f}) = {fixed(chi_square, 2)}, ", *_p(p))
     yield (
         " (not adjusted for selection)" * (outcome.fit.stepwise is not None)
@@ -106,7 +115,10 @@ def _tests(scope: Scope) -> Iterator[str]:
 
 
 def _with_interval(name: str, estimate: Estimate) -> str:
-    return f"{name} was {percent(estimate.value)}, 95% CI [{fixed(100 * estimate.low, 1)}, {fixed(100 * estimate.high, 1)}]"
+    return (
+        f"{name} was {percent(estimate.value)}, 95% CI [{fixed(100 * estimate.low, 1)},"
+        f" {fixed(100 * estimate.high, 1)}]"
+    )
 
 
 def _accuracy(scope: Scope) -> Iterator[str]:
@@ -115,10 +127,16 @@ def _accuracy(scope: Scope) -> Iterator[str]:
         yield "The rule was not validated, so no accuracy is reported."
         return
     performance = clinical.validated.performance
-    yield f"{_with_interval('Validated accuracy', performance.accuracy)}, against {percent(performance.largest_share)} for always predicting the largest group. "
+    yield (
+        f"{_with_interval('Validated accuracy', performance.accuracy)}, against {percent(performance.largest_share)}"
+        " for always predicting the largest group. "
+    )
     if (positive := clinical.positive) is not None:
         result, area = clinical.diagnostic(positive), clinical.validated.area(positive)
-        yield f"For {scope.spoken[positive]}, {_with_interval('sensitivity', result.sensitivity)}; {_with_interval('specificity', result.specificity)}; "
+        yield (
+            f"For {scope.spoken[positive]}, {_with_interval('sensitivity', result.sensitivity)};"
+            f" {_with_interval('specificity', result.specificity)}; "
+        )
         yield f"and the area under the ROC curve was {bare(area.value)}, 95% CI [{bare(area.low)}, {bare(area.high)}]."
     else:
         rates = np.diagonal(performance.percents) / 100

@@ -61,13 +61,22 @@ def _what_it_did(scope: Scope, record: StepRecord) -> str:
     if isinstance(fitted, Winsorizing):
         if not fitted.chosen:
             return "Changed nothing."
-        return f"Replaced {bare(fitted.trials[fitted.chosen], 1)}% of each group's values by its median, in {counted(fitted.flagged.sum(), 'variable')}."
+        return (
+            f"Replaced {bare(fitted.trials[fitted.chosen], 1)}% of each group's values by its median, in"
+            f" {counted(fitted.flagged.sum(), 'variable')}."
+        )
     if step.name == "impute":
-        return f"Filled gaps in {counted(record.changed.sum(), 'case')} with the median of all groups (the mean, if two-valued)."
+        return (
+            f"Filled gaps in {counted(record.changed.sum(), 'case')} with the median of all groups (the mean, if"
+            " two-valued)."
+        )
     assert isinstance(fitted, Transform)
     text = f"Applied to {counted(fitted.active.sum(), 'variable')}."
     if len(skipped := np.flatnonzero(step.chosen & ~fitted.active)):
-        text += f" Left alone, as {'constant' if step.name == 'standardize' else 'having two values at most'}: {listing(scope.labels(skipped), 4)}."
+        text += (
+            f" Left alone, as {'constant' if step.name == 'standardize' else 'having two values at most'}:"
+            f" {listing(scope.labels(skipped), 4)}."
+        )
     return text
 
 
@@ -136,7 +145,10 @@ def _transforms(scope: Scope, reshaping: Reshaping) -> Table:
             * bool(reshaping.estimated.any()),
         )
     before, after = (np.abs(reshaping.skewness[:, active]) > 1).sum(axis=1)
-    reading = f"Skewness was beyond ±1 in {before:,} of {counted(len(active), 'variable')} before this step, and is in {after:,} after it."
+    reading = (
+        f"Skewness was beyond ±1 in {before:,} of {counted(len(active), 'variable')} before this step, and is in"
+        f" {after:,} after it."
+    )
     return Table(
         "transforms",
         f"{STEP_NAMES[transform.kind]} Transformation",

@@ -88,9 +88,7 @@ def _measures(
 def terminal_summary(study: Study) -> str:
     counts = study.baseline.counts
     sizes = study.dataset.groups.sizes(counts, 8)
-    lines = [
-        f"{counted(counts.sum(), 'case')}: {sizes}; {counted(len(study.dataset.variables), 'candidate variable')}"
-    ]
+    lines = [f"{counted(counts.sum(), 'case')}: {sizes}; {counted(len(study.dataset.variables), 'candidate variable')}"]
     if study.design is not None:
         lines.append(f"Validated by {design_phrase(study.design)}")
     width = max(len(outcome.name) for outcome in study.outcomes)

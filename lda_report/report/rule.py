@@ -22,7 +22,8 @@ def rule_blocks(scopes: list[Scope]) -> Iterator[Block]:
     if isinstance(equation := equation_of(lead), Unavailable):
         advice = f" {ELSEWHERE}" if lead.variables and lead.fit.classifier.savable else ""
         yield Paragraph(
-            f"The rule of the analysis '{lead.name}' cannot be written as one equation, because {equation.reason}.{advice}"
+            f"The rule of the analysis '{lead.name}' cannot be written as one equation, because"
+            f" {equation.reason}.{advice}"
         )
     for scope in scopes if lead.variables else []:
         if isinstance(equation := equation_of(scope.outcome), Equation):
@@ -44,7 +45,8 @@ def _written_out(scope: Scope, equation: Equation) -> Iterator[Block]:
         )
     if len(outcome.variables) > LISTED_IN_FULL and not scope.full:
         yield Paragraph(
-            f"The rule has {counted(len(outcome.variables), 'term')}, which 'detail: full' writes out. {ELSEWHERE * (outcome is scope.study.lead)}"
+            f"The rule has {counted(len(outcome.variables), 'term')}, which 'detail: full' writes out."
+            f" {ELSEWHERE * (outcome is scope.study.lead)}"
         )
         return
     case = work_a_case(outcome, equation, scope.study.baseline)
@@ -54,7 +56,8 @@ def _written_out(scope: Scope, equation: Equation) -> Iterator[Block]:
     if scope.study.disqualification is not None:
         yield Paragraph(scope.study.disqualification.plain, "alarm")
     yield Paragraph(
-        f"To apply the analysis '{outcome.name}' by hand, transform each measurement x as shown, multiply by its weight, and add up with the constant."
+        f"To apply the analysis '{outcome.name}' by hand, transform each measurement x as shown, multiply by its"
+        " weight, and add up with the constant."
     )
     yield Paragraph(_decision(scope, equation), "formula")
     yield _equation(scope, equation, digits)
@@ -64,8 +67,14 @@ def _written_out(scope: Scope, equation: Equation) -> Iterator[Block]:
 def _decision(scope: Scope, equation: Equation) -> str:
     basis = "priors and costs" if scope.outcome.recipe.settings.costs else "priors"
     if equation.cut is None:
-        return f"Each group has its own score, and the patient goes to the group with the highest. The constants include the {basis}."
-    text = f"If the score is above the cut score of {fixed(equation.cut, 4)}, the rule says {scope.spoken[equation.high]}; otherwise {scope.spoken[1 - equation.high]}."
+        return (
+            "Each group has its own score, and the patient goes to the group with the highest. The constants include"
+            f" the {basis}."
+        )
+    text = (
+        f"If the score is above the cut score of {fixed(equation.cut, 4)}, the rule says {scope.spoken[equation.high]};"
+        f" otherwise {scope.spoken[1 - equation.high]}."
+    )
     return text + f" The cut follows from the {basis}." * scope.outcome.fit.classifier.has_probabilities
 
 
@@ -143,7 +152,10 @@ def _worked_case(scope: Scope, equation: Equation, case: WorkedCase, digits: For
     if equation.cut is None:
         why = f"The highest score is {fixed(case.scores.max(), 3)}"
     else:
-        why = f"The score of {fixed(case.scores[0], 3)} is {'above' if case.predicted == equation.high else 'not above'} the cut"
+        why = (
+            f"The score of {fixed(case.scores[0], 3)} is {'above' if case.predicted == equation.high else 'not above'}"
+            " the cut"
+        )
     note = f"A made-up patient with the median values of those {scope.study.dataset.groups.members(case.group)}."
     return Table(
         "worked_case",

@@ -70,11 +70,15 @@ def _failing_tolerance(scope: Scope, refused: Refused) -> Table:
         for label, i in zip(labels, places, strict=True)
     ]
     heads = named_columns({"Within-Groups Variance": COEFFICIENT, "Tolerance": DECIMAL, "Minimum Tolerance": DECIMAL})
-    reading = f"Direct entry left out {counted(len(refused.variables), 'variable')}, as constant or as too nearly a combination of the others."
+    reading = (
+        f"Direct entry left out {counted(len(refused.variables), 'variable')}, as constant or as too nearly a"
+        " combination of the others."
+    )
     if len(refused.blamed):
         reading = (
-            f"Direct entry left out {counted(len(refused.variables), 'variable')}, and which ones depends on the order of the columns: "
-            f"each would have pushed a tolerance under the limit, that of {listing(scope.labels(refused.blamed), 4)} or its own."
+            f"Direct entry left out {counted(len(refused.variables), 'variable')}, and which ones depends on the order"
+            " of the columns: each would have pushed a tolerance under the limit, that of"
+            f" {listing(scope.labels(refused.blamed), 4)} or its own."
         )
     notes = [f"Variables are tried in list order. The minimum tolerance level is {limit:g}.", note]
     return Table("failing_tolerance", "Variables Failing Tolerance Test", (), heads, body, notes, reading=reading)
@@ -102,10 +106,14 @@ class _StepTables:
             names = [None, name] if step.removed else [name, None]
             body.append(Row((number,), [*names[: 1 + removals], *self._criterion_cells(step, before)]))
         heads = columns(["Entered", "Removed"][: 1 + removals], TEXT) + self._criterion_columns()
-        note = f"Each step {AIMS[stepwise.criterion]} ({gate_phrase(stepwise)}; at most {counted(stepwise.max_steps, 'step')})."
+        note = (
+            f"Each step {AIMS[stepwise.criterion]} ({gate_phrase(stepwise)}; at most"
+            f" {counted(stepwise.max_steps, 'step')})."
+        )
         reading = (
-            f"After {counted(len(self.moves), 'step')} the model holds {len(stepwise.entered):,} of {counted(len(scope.outcome.recipe.variables), 'candidate')}. "
-            "The significance levels take no account of that search, so they overstate the evidence."
+            f"After {counted(len(self.moves), 'step')} the model holds {len(stepwise.entered):,} of"
+            f" {counted(len(scope.outcome.recipe.variables), 'candidate')}. The significance levels take no account of"
+            " that search, so they overstate the evidence."
         )
         return Table("variables_entered", "Variables Entered/Removed", ("Step",), heads, body, [note], reading=reading)
 

@@ -47,14 +47,18 @@ def headline(study: Study, clinical: Clinical) -> str:
     if clinical.positive is not None:
         result = clinical.diagnostic(clinical.positive)
         return (
-            f"Tested on patients it had not seen, the rule found {percent(result.sensitivity.value, 0)} of those "
-            f"{study.dataset.groups.members(clinical.positive)} and correctly cleared {percent(result.specificity.value, 0)} of the others."
+            f"Tested on patients it had not seen, the rule found {percent(result.sensitivity.value, 0)} of those"
+            f" {study.dataset.groups.members(clinical.positive)} and correctly cleared"
+            f" {percent(result.specificity.value, 0)} of the others."
         )
     rates = performance.percents.diagonal() / 100
     weakest = f" It did least well for {names[rates.argmin()]}, where it found {percent(rates.min(), 0)}." * bool(
         rates.min() < 1
     )
-    return f"Tested on patients it had not seen, the rule put {percent(performance.accuracy.value, 0)} into the right group.{weakest}"
+    return (
+        f"Tested on patients it had not seen, the rule put {percent(performance.accuracy.value, 0)} into the right"
+        f" group.{weakest}"
+    )
 
 
 def _studied(study: Study) -> str:
@@ -76,7 +80,10 @@ def _studied(study: Study) -> str:
         )
         text += f" From them a rule was built that uses {share} to say which group a patient belongs to."
     if study.clinical is not None:
-        text += " To test it, patients were set aside, the rule was built again without them, and its answers for them were checked."
+        text += (
+            " To test it, patients were set aside, the rule was built again without them, and its answers for them were"
+            " checked."
+        )
     return text
 
 
@@ -93,8 +100,9 @@ def _tile(label: str, estimate: Estimate, meaning: str, undefined: str = "") -> 
 def _performance(study: Study, clinical: Clinical) -> Iterator[Block]:
     performance, names = clinical.validated.performance, study.dataset.groups.spoken
     overall = (
-        f"Overall it was right for {percent(performance.accuracy.value)} of patients (likely range {span(performance.accuracy)}). "
-        f"Always answering with the largest group would be right for {percent(performance.largest_share)}."
+        f"Overall it was right for {percent(performance.accuracy.value)} of patients (likely range"
+        f" {span(performance.accuracy)}). Always answering with the largest group would be right for"
+        f" {percent(performance.largest_share)}."
     )
     if clinical.positive is not None:
         name, members = names[clinical.positive], study.dataset.groups.members(clinical.positive)
@@ -118,7 +126,10 @@ def _performance(study: Study, clinical: Clinical) -> Iterator[Block]:
             ]
         )
         source = "as in this study" if clinical.prevalence is None else "the rate stated for this report"
-        overall += f" The two predictive values hold where patients {members} make up {percent(clinical.mix[clinical.positive])}, {source}."
+        overall += (
+            f" The two predictive values hold where patients {members} make up"
+            f" {percent(clinical.mix[clinical.positive])}, {source}."
+        )
     yield Paragraph(f"{overall} A likely range is a 95% confidence interval.")
     if clinical.positive is None or len(names) > 2:
         yield _by_group(study, clinical)
@@ -158,10 +169,12 @@ def _cautions(study: Study) -> list[str]:
         ]
     if study.clinical is not None and study.spec.prevalence is None:
         found.append(
-            "The predictive values depend on how common each group is. They will differ where the mix of patients differs."
+            "The predictive values depend on how common each group is. They will differ where the mix of patients"
+            " differs."
         )
     found.append(
-        "All of these patients come from one data set. Check the rule on patients from your own setting before you rely on it."
+        "All of these patients come from one data set. Check the rule on patients from your own setting before you rely"
+        " on it."
     )
     return [shorten(text, 300) for text in found]
 

@@ -43,7 +43,9 @@ def thousand_figure(study: Study, clinical: Clinical) -> Figure:
     caption = "Each square is one patient. The groups are as common as in this study."
     if clinical.positive is not None and clinical.prevalence is not None:
         members = study.dataset.groups.members(clinical.positive)
-        caption = f"Each square is one patient, in a setting where patients {members} make up {percent(clinical.prevalence)}."
+        caption = (
+            f"Each square is one patient, in a setting where patients {members} make up {percent(clinical.prevalence)}."
+        )
     return Figure("thousand_plot", "", caption, draw, 1.56, 3.9, [swatch for _, swatch in parts])
 
 

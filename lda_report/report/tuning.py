@@ -88,7 +88,8 @@ def _convergence(search: Search) -> Figure:
 
     excess = max(search.errors[-1] / max(search.least_squares_error, 1e-12) - 1, 0)
     caption = (
-        f"The best nest's error against the targets {TARGETS[0]} and {TARGETS[1]}. It ends {percent(excess, 2)} above that of least squares "
-        f"(dashed), which no linear score can beat. The score is cut at {CUT}, and is not a probability."
+        f"The best nest's error against the targets {TARGETS[0]} and {TARGETS[1]}. It ends {percent(excess, 2)} above"
+        f" that of least squares (dashed), which no linear score can beat. The score is cut at {CUT}, and is not a"
+        " probability."
     )
     return Figure("convergence_plot", "Convergence of the Cuckoo Search", caption, draw, 1.9, 4.6)

@@ -43,12 +43,16 @@ def validation_blocks(scope: Scope) -> Iterator[Block]:
 
 def _how(scope: Scope, design: Design, validated: Validated) -> str:
     text = (
-        f"The analysis '{scope.outcome.name}' was tested by {design_phrase(design)} (seed {design.seed}). Each fit started from the raw values "
-        "of its training cases, repeated every step, and classified every held-out case, outliers included."
+        f"The analysis '{scope.outcome.name}' was tested by {design_phrase(design)} (seed {design.seed}). Each fit"
+        " started from the raw values of its training cases, repeated every step, and classified every held-out case,"
+        " outliers included."
     )
     text += " A patient's rows stayed in one fold." * (scope.study.dataset.ids is not None)
     if validated.failures:
-        text += f" {len(validated.failures)} of {counted(design.fits, 'fit')} failed, and their cases were classified by the priors."
+        text += (
+            f" {len(validated.failures)} of {counted(design.fits, 'fit')} failed, and their cases were classified by"
+            " the priors."
+        )
     return text + " Intervals count each patient once, however many repeats there were."
 
 
@@ -83,7 +87,8 @@ def _estimates(scope: Scope) -> Table:
         )
     if outcome.performance is not None:
         clauses.append(
-            "'Validated' refits everything without the cases that it tests, and is the figure to expect for new patients"
+            "'Validated' refits everything without the cases that it tests, and is the figure to expect for new"
+            " patients"
         )
     notes = [EDITED.replace("These", "The original and leave-one-out") * outcome.fit.prepared.edited]
     return Table(
@@ -152,7 +157,10 @@ def _measures(scope: Scope, clinical: Clinical) -> Table:
         basis = f"at a prevalence of {percent(clinical.prevalence)} for {scope.groups[clinical.positive]}."
     notes = [f"Each group is set against all the others. Predictive values and the Brier score are {basis}"]
     heads = [Column(("Estimate",)), *columns(["Lower", "Upper"], under=("95% Interval",))]
-    reading = f"Among patients like these, expect an accuracy of {percent(performance.accuracy.value)}; the data allow anything from {span(performance.accuracy)}."
+    reading = (
+        f"Among patients like these, expect an accuracy of {percent(performance.accuracy.value)}; the data allow"
+        f" anything from {span(performance.accuracy)}."
+    )
     return Table("measures", "Validated Measures", (), heads, body, notes, reading=reading)
 
 
@@ -208,8 +216,9 @@ def _curves(scope: Scope, clinical: Clinical) -> Figure:
             else f"a prevalence of {percent(clinical.prevalence)}"
         )
         caption += (
-            f" At {mix}, predicted and observed probabilities differ by {'up to ' * (len(groups) > 1)}{100 * gap:.1f} points on average. "
-            "Acting on the rule helps where its net benefit is above both treating all (grey) and treating none (black)."
+            f" At {mix}, predicted and observed probabilities differ by {'up to ' * (len(groups) > 1)}{100 * gap:.1f}"
+            " points on average. Acting on the rule helps where its net benefit is above both treating all (grey) and"
+            " treating none (black)."
         )
     caption += f" The first {MOST_CURVES} groups are shown." * (len(clinical.groups) > MOST_CURVES)
     title = "ROC, Calibration and Decision Curves" if probable else "ROC Curve"

@@ -44,7 +44,10 @@ def _screen(scope: Scope, record: Winsorizing) -> Table:
         Row((bare(level, 2),), [limit, screen.df, *counts])
         for level, limit, counts in zip(screen.levels, screen.limits, screen.beyond, strict=True)
     ]
-    note = "Squared distances from each case's own group mean, before winsorizing. Normal data puts 5% and 1% beyond the limits."
+    note = (
+        "Squared distances from each case's own group mean, before winsorizing. Normal data puts 5% and 1% beyond the"
+        " limits."
+    )
     return Table(
         "mahalanobis_screen",
         "Mahalanobis Distance Screen",
@@ -89,7 +92,10 @@ def _area_plot(scope: Scope, record: Winsorizing, shown: Ints) -> Figure:
         canvas.supxlabel("Percent of values replaced", fontsize=8)
         drawing.add_legend(canvas, handles, scope.groups)
 
-    caption = "How far each group's mean moves as its extremes are replaced. Areas of different shape mean different tails. Names in bold were flagged."
+    caption = (
+        "How far each group's mean moves as its extremes are replaced. Areas of different shape mean different tails."
+        " Names in bold were flagged."
+    )
     return Figure("winsorized_plot", "Area Plot of the Winsorized Means", caption, draw, top + 1.6 * down)
 
 
@@ -120,7 +126,10 @@ def _slopes(scope: Scope, record: Winsorizing, considered: Ints) -> Table:
         if options.variables
         else f"A variable is flagged when its {measure} is {options.threshold:g} or more."
     )
-    reading = f"Flagged: {listing(scope.labels(np.flatnonzero(record.flagged))) or 'none'}. The slopes see lopsided tails; unequal variance is what Brown-Forsythe tests."
+    reading = (
+        f"Flagged: {listing(scope.labels(np.flatnonzero(record.flagged))) or 'none'}. The slopes see lopsided tails;"
+        " unequal variance is what Brown-Forsythe tests."
+    )
     return Table(
         "winsorized_slopes", "Slopes of the Winsorized Means", ("Variable",), heads, rows, [rule, note], reading=reading
     )
@@ -132,7 +141,10 @@ def _hit_rates(record: Winsorizing) -> Table:
         for number, (trial, rate) in enumerate(zip(record.trials, record.hit_rates, strict=True))
     ]
     heads = named_columns({"Hit Rate on Edited Data, %": PERCENT, "Choice": TEXT})
-    reading = "These rates are inflated, because each case was edited with knowledge of its group. They choose the percent, and say nothing of new patients."
+    reading = (
+        "These rates are inflated, because each case was edited with knowledge of its group. They choose the percent,"
+        " and say nothing of new patients."
+    )
     return Table(
         "winsorized_hit_rates",
         "Hit Rate at Each Percent of Winsorization",

@@ -40,7 +40,8 @@ def suggest_spec(table: Table, group: str, read: dict[str, Any]) -> str:
     source = shorten(tidy(PurePath(table.source).name))
     parts = [
         [
-            f"# A spec for {source}: {counted(len(table.frame), 'row')}, {counted(len(table.columns), 'column')}. Read the lines marked CHECK."
+            f"# A spec for {source}: {counted(len(table.frame), 'row')}, {counted(len(table.columns), 'column')}. Read"
+            " the lines marked CHECK."
         ],
         [f"read: {flow(read)}"] * bool(read),
         list(_group_lines(dataset, sizes)),
