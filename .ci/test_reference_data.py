@@ -43,7 +43,8 @@ def test_a_published_file_reaches_a_pdf_in_two_commands(tmp_path, name):
     cli(tmp_path, "init", data, *options, "-o", "spec.yaml")
     cli(tmp_path, "run", data, "spec.yaml", "-o", "report.pdf", "-o", "report.json")
     validated = json.loads((tmp_path / "report.json").read_text())["analyses"][0]["validated"]
-    assert 0.95 * rows <= validated["cases"] <= rows
+    # init imputes where missing values would cost more than a tenth of a group.
+    assert 0.9 * rows <= validated["cases"] <= rows
     assert len(validated["hit_rates"]) == groups
 
 

@@ -41,7 +41,7 @@ def anaemia(random):
 def skewed(random):
     """Two groups on four markers, of which one has a long tail in one group."""
     group = np.repeat([0, 1], 50)
-    values = random.normal(size=(100, 4)) * 10 + [50, 40, 60, 30] + np.outer(group, [5, 12, 4, 0])
+    values = random.normal(size=(100, 4)) * 10 + [50, 40, 60, 30] + np.outer(group, [8, 16, 7, 0])
     values[:50, 1] += (random.random(50) < 0.15) * random.lognormal(3.8, 0.5, 50)
     frame = pd.DataFrame(values.round(1), columns=[f"marker_{letter}" for letter in "abcd"])
     frame.insert(0, "ill", group)

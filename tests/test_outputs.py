@@ -88,6 +88,12 @@ def test_page_one_has_no_jargon_and_says_what_matters(paper, tmp_path):
     assert "higher in malignant" in summary
 
 
+def test_no_markup_shows_in_the_text(paper, tmp_path):
+    text = text_of(page_of(paper, tmp_path))
+    assert "(p < .001)" in text
+    assert re.findall(r"</?[a-z]+[ >]|&\w+;", text) == []
+
+
 def test_each_level_of_detail_adds_tables():
     summary, standard, full = (
         set(analyse(T2, report={"detail": level}).tables) for level in ("summary", "standard", "full")

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.intervals import covered
 from helpers import analyse, codes, message, noise, normal_groups, page_of, summary_of, text_of
 from pytest import approx
+from scipy import stats
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -139,3 +140,11 @@ def test_probabilities_are_moved_to_the_prevalence_before_calibration():
     assert clinical.calibration(1).mean_gap < 0.01
     assert clinical.calibration(1).shares @ clinical.calibration(1).observed == approx(0.05)
     assert list(clinical.thousand.sum(axis=1)) == [950, 50]
+
+
+def test_a_rule_without_variables_gets_no_credit_for_folds_that_found_some():
+    # The best F is just under the limit, so about half of the folds pass it.
+    data = normal_groups([30, 30], 1, seed=1)
+    limit = stats.f_oneway(data.x1[data.g == 0], data.x1[data.g == 1]).statistic + 0.01
+    (result,) = analyse(data, method="stepwise", f_enter=limit, validation=True).analyses
+    assert (result["variables"], result["validated"]["sensitivity"]) == ([], 0)

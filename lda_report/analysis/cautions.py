@@ -198,7 +198,7 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
             "no-better-than-chance",
             "warning",
             message,
-            "The rule did no better than chance in testing. Do not use it to decide about a patient.",
+            "As far as this study can show, the rule is no better than chance. Do not use it to decide about a patient.",
         )
         return
     if len(weak := np.flatnonzero(rates < WEAK_HIT_RATE)):
@@ -215,7 +215,7 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
             "weak-group",
             "warning",
             message,
-            f"The rule is often wrong about some patients. It missed {misses}{others}.",
+            f"The rule is weak for some patients: it was wrong about {misses}{others}.",
         )
     if performance.accuracy.value <= performance.largest_share:
         message = (

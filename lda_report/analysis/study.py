@@ -1,6 +1,6 @@
 """A dataset and its spec to everything that a report can say about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -150,7 +150,11 @@ def run_study(dataset: Dataset, spec: Spec, progress: bool = False) -> Study:
     validated: list[Validated | Unavailable] = [Unavailable("validation is turned off")] * len(fits)
     if spec.validation:
         options = Validation() if spec.validation is True else spec.validation
-        design, validated = validate(dataset, [each[0] for each in fits], [each[1] for each in fits], options, progress)
+        # A rule without variables gives one answer to everyone, so folds that did find some would flatter it.
+        tested = [
+            recipe if len(fitted.variables) else replace(recipe, levels=0 * recipe.levels) for recipe, _, fitted in fits
+        ]
+        design, validated = validate(dataset, tested, [rows for _, rows, _ in fits], options, progress)
     outcomes = [
         Outcome(dataset, recipe, preparations[recipe.preparation], fitted, held_out)
         for (recipe, _, fitted), held_out in zip(fits, validated, strict=True)

@@ -15,7 +15,6 @@ from lda_report.model.fit import fit, prepare_cases
 from lda_report.model.recipe import Recipe
 from lda_report.preprocess.pipeline import Prepared
 from lda_report.spec.types import Validation
-from lda_report.stats.classify import decide
 from lda_report.stats.folds import assign_folds
 
 # Patients, up to which these folds and repeats are the default. Beyond the last, one fifth is held out.
@@ -144,15 +143,24 @@ def _run_fold(
             fitted = fit(prepared, recipe, positive)
         except InputError as error:
             # Leaving these cases out could flatter the rule, so they are classified by the priors alone.
-            guess = decide(recipe.priors(counts + 1e-9)[None], recipe.costs)
+            guess = _by_priors(recipe.priors(counts + 1e-9) * recipe.costs, rows)
             answers = _Answers(repeat, rows, guess, np.full(cases.groups, 1 / cases.groups), failure=str(error))
         else:
             result = fitted.classifier.classify(take_columns(raw, recipe.columns[fitted.variables]))
             likelihoods = result.probabilities / fitted.classifier.priors
             # Rounded, so that cases with the same evidence tie whatever their fold's priors were.
             likelihoods = (likelihoods / likelihoods.sum(axis=1, keepdims=True)).round(14)
-            answers = _Answers(repeat, rows, result.predicted, likelihoods, fitted.variables, fitted.fitted.tuned)
+            predicted = result.predicted
+            if recipe.levels.any() and not len(fitted.variables):
+                predicted = _by_priors(fitted.classifier.priors * recipe.costs, rows)
+            answers = _Answers(repeat, rows, predicted, likelihoods, fitted.variables, fitted.fitted.tuned)
         yield recipe.settings.name, answers
+
+
+def _by_priors(merit: Floats, rows: Ints) -> Ints:
+    """Ties are drawn by lot. If the first group always won, its hit rate would flatter the final rule."""
+    tied = np.flatnonzero(merit >= merit.max() * (1 - 1e-9))
+    return np.random.default_rng(rows[:8]).choice(tied, len(rows))
 
 
 def _gather(folds: list[_Answers], recipe: Recipe, cases: Cases, design: Design) -> Validated | Unavailable:

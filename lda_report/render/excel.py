@@ -4,6 +4,7 @@ import io
 import math
 import re
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 import xlsxwriter
@@ -11,14 +12,21 @@ import xlsxwriter
 from lda_report.document.blocks import Block, Document, Heading, Paragraph, Points, Section, Tiles
 from lda_report.document.formats import SMALLEST_P
 from lda_report.document.table import Table
-from lda_report.render.grid import Entry, Head, flatten
+from lda_report.render.grid import Entry, Grid, Head, flatten
 
 SUPERSCRIPTS = str.maketrans("abcde", "ᵃᵇᶜᵈᵉ")
 # Prose is merged across this many columns, and wrapped.
-PROSE_COLUMNS = 7
-COLUMN_WIDTH = 15
-FIRST_WIDTH = 28
+PROSE_COLUMNS = 6
+SENTENCE_COLUMNS = 3
+COLUMN_WIDTH = 19
+FIRST_WIDTH = 32
 HEAD = {"font_color": "#264a60", "bg_color": "#e9ecef", "text_wrap": True, "bottom": 1, "bottom_color": "#c9ced4"}
+BODY = {"bottom": 1, "bottom_color": "#dfe3e7", "valign": "top"}
+ALIGNED: dict[str, dict[str, Any]] = {
+    "left": {"align": "left", "indent": 1},
+    "center": {"align": "center"},
+    "right": {"align": "right"},
+}
 
 
 def render_excel(document: Document) -> bytes:
@@ -48,6 +56,15 @@ def number_format(entry: Entry) -> str:
         code = f"{'0' if entry.format.kind in ('count', 'measurement') else '#'}.{'0' * decimals}" if decimals else "0"
     code += f'"{entry.mark.translate(SUPERSCRIPTS)}"' if entry.mark else ""
     return f'[<{SMALLEST_P}]"<.001";{code}' if entry.format.kind == "p" else code
+
+
+def _first_columns(grid: Grid, wordy: bool) -> list[int]:
+    """Where each of the grid's columns starts on the sheet, and where the last ends. Sentences take several."""
+    spans = [1] * grid.stub
+    for entries in zip(*(line.entries for line in grid.body), strict=True):
+        long = wordy and max(len(entry.text) for entry in entries) > 2 * COLUMN_WIDTH
+        spans.append(SENTENCE_COLUMNS if long else 1)
+    return [0, *accumulate(spans)]
 
 
 class _Sheet:
@@ -91,30 +108,30 @@ class _Sheet:
         (grid,) = flatten(table, math.inf)
         if table.title:
             self.prose(table.title, bold=True)
+        starts = _first_columns(grid, table.wordy)
+
+        def placed(head: Head) -> Head:
+            return head._replace(
+                column=starts[head.column], columns=starts[head.column + head.columns] - starts[head.column]
+            )
+
         for head in (head for row in grid.head for head in row):
-            self._text(head, self.row + head.row, **HEAD, align=grid.alignment(head))
+            self._text(placed(head), self.row + head.row, **HEAD, **ALIGNED[grid.alignment(head)])
         for row in grid.head:
-            self._fit_row([head for head in row if head.rows == 1 or len(grid.head) == 1])
+            self._fit_row([placed(head) for head in row if head.rows == 1 or len(grid.head) == 1])
         for line in grid.body:
-            for head in line.heads:
-                self._text(head, self.row, **HEAD, valign="top")
-            texts = []
+            texts = list(map(placed, line.heads))
+            for head in texts:
+                self._text(head, self.row, **HEAD, **ALIGNED["left"], valign="top")
             for column, entry in enumerate(line.entries, grid.stub):
-                rule = {"bottom": 1, "bottom_color": "#dfe3e7", "valign": "top"}
                 if isinstance(entry.value, float):
-                    self.sheet.write_number(
-                        self.row, column, entry.value, self._style(num_format=number_format(entry), **rule)
-                    )
+                    style = self._style(num_format=number_format(entry), **BODY)
+                    self.sheet.write_number(self.row, starts[column], entry.value, style)
                 else:
-                    texts.append(Head(entry.text, 0, column, 1, 1, entry.mark))
-                    self._text(
-                        texts[-1],
-                        self.row,
-                        text_wrap=True,
-                        align="left" if entry.format.kind == "text" else "right",
-                        **rule,
-                    )
-            self._fit_row(line.heads + texts)
+                    texts.append(placed(Head(entry.text, 0, column, mark=entry.mark)))
+                    aligned = ALIGNED["left" if entry.format.kind == "text" else "right"]
+                    self._text(texts[-1], self.row, text_wrap=True, **aligned, **BODY)
+            self._fit_row(texts)
         for text in table.foot:
             self.prose(text, font_size=8, font_color="#55606c")
         if table.reading:

@@ -82,7 +82,7 @@ class Pages:
 
 def _prose(text: str) -> Markup:
     """Pango would break a line after the point of a number such as .001."""
-    return Markup(re.sub(r"(?<!\w)\.\d+", r'<span class="number">\g<0></span>', escape(text)))
+    return Markup(re.sub(r"(?<!\w)\.\d+", r'<span class="number">\g<0></span>', str(escape(text))))
 
 
 def _media_type(image: bytes) -> str:

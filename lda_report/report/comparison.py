@@ -32,7 +32,8 @@ def comparison_blocks(scope: Scope) -> Iterator[Block]:
             yield _comparison_plot(scope, validated, differences)
         if validated and positive is not None:
             yield from _two_way_tables(scope, validated, positive)
-    if selecting := [each for each in outcomes if each.name in validated and (each.fit.stepwise or each.refused)]:
+    chosen = [each for each in outcomes if each.variables and (each.fit.stepwise or each.refused)]
+    if selecting := [each for each in chosen if each.name in validated]:
         yield _selection_frequency(scope, {each.name: (each, validated[each.name]) for each in selecting})
 
 
@@ -152,7 +153,6 @@ def _selection_frequency(scope: Scope, selecting: dict[str, tuple[Outcome, Valid
         f"{name}: {(validated.selected[outcome.fit.variables] >= STABLE).sum():,} of its {len(outcome.variables):,}"
         " variables were chosen in at least 80% of the fits."
         for name, (outcome, validated) in list(selecting.items())[:3]
-        if len(outcome.variables)
     )
     notes = ["Variables that were never selected are left out." * (len(ever) < len(variables)), note]
     heads = columns(selecting, Format("fixed", 0), ("% of Fits",))

@@ -68,15 +68,15 @@ def _by_result(study: Study, clinical: Clinical) -> Iterator[tuple[int, Swatch]]
 
 
 def _by_group(study: Study, clinical: Clinical) -> Iterator[tuple[int, Swatch]]:
-    counts, tested, names = clinical.thousand, clinical.validated.performance.counts, study.dataset.groups.spoken
-    if len(names) <= MOST_GROUPS:
-        for j, name in enumerate(names):
+    counts, tested, groups = clinical.thousand, clinical.validated.performance.counts, study.dataset.groups
+    if len(counts) <= MOST_GROUPS:
+        for j in range(len(counts)):
             yield _part(
                 counts[j, j],
                 tested[j, j] > 0,
                 colour(j),
                 colour(j),
-                f"of {counts[j].sum():,} in {name} are placed correctly",
+                f"of {counts[j].sum():,} {groups.members(j)} are placed correctly",
             )
     else:
         yield _part(counts.trace(), tested.trace() > 0, NEUTRAL, NEUTRAL, "are put into the right group")
