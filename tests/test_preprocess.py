@@ -104,4 +104,4 @@ def test_missing_values_are_counted_and_a_heavy_loss_is_a_warning():
     data.loc[60:74, "x2"] = np.nan
     results = analyse(data)
     assert list(results.table("missing_values").loc["x2"]) == [0, 15, 15]
-    assert "25% of the group g = 1" in message(results, "missing-values")
+    assert "25% of those with g = 1" in message(results, "missing-values")
