@@ -46,7 +46,7 @@ def test_links_lead_somewhere(page):
 
 def test_every_key_id_and_option_is_documented():
     def absent(names, *pages):
-        code = " ".join(re.findall("`([^`]+)`", " ".join(PAGES[ROOT / "docs" / page] for page in pages)))
+        code = " ".join(re.findall("`([^`\n]+)`", " ".join(PAGES[ROOT / "docs" / page] for page in pages)))
         return set(names) - set(re.findall(r"[\w-]+", code))
 
     keys = [key for section in msgspec.json.schema(Spec)["$defs"].values() for key in section["properties"]]

@@ -97,7 +97,8 @@ class Comparator:
     shares: Floats
 
     def evidence(self, values: Floats) -> Floats:
-        probabilities = self.estimator.predict_proba((values - self.origin) / self.scale)
+        # scikit-learn's trees work in single precision.
+        probabilities = self.estimator.predict_proba(np.clip((values - self.origin) / self.scale, -1e30, 1e30))
         return np.asarray(np.log(np.maximum(probabilities, 1e-12) / self.shares))
 
 

@@ -5,6 +5,7 @@ import io
 import logging
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -45,11 +46,8 @@ def render_pdf(html: str) -> tuple[bytes, list[str]]:
             name = url.removeprefix("font:")
             if name not in FACES:
                 return super().fetch(url, headers)
-            folder = (
-                resource("templates") / "fonts"
-                if "Liberation" in name
-                else resource(f"{matplotlib.get_data_path()}/fonts/ttf")
-            )
+            ours = "Liberation" in name
+            folder = resource("templates") / "fonts" if ours else Path(matplotlib.get_data_path()) / "fonts/ttf"
             return URLFetcherResponse(url, (folder / name).read_bytes())
 
     fetcher, fonts = OwnFilesOnly(allowed_protocols=["data"]), FontConfiguration()

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from lda_report.document.blocks import FULL_WIDTH
 from lda_report.phrases import shorten
 
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ def label_width(labels: Sequence[str]) -> float:
     return 0.25 + LETTER_WIDTH * max(sum(1 + (letter > "\u2e7f") for letter in label) for label in short(labels))
 
 
-def legend_columns(labels: Sequence[str], width: float = 6.8) -> int:
-    return max(1, min(len(labels), int(width / (label_width(labels) + 0.35))))
+def legend_columns(labels: Sequence[str]) -> int:
+    return max(1, min(len(labels), int(FULL_WIDTH / (label_width(labels) + 0.35))))
 
 
 def legend_height(labels: Sequence[str]) -> float:

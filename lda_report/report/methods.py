@@ -68,10 +68,10 @@ def _method(scope: Scope) -> Iterator[str]:
     classifier = outcome.fit.classifier
     if classifier.has_probabilities:
         priors = {"equal": "equal", "size": "proportional to group size"}.get(
-            str(settings.priors), listing(map(bare, classifier.priors), 50)
+            str(settings.priors), listing(map(bare, classifier.priors), MAX_GROUPS)
         )
         costs = (
-            f", and the costs of missing each group were {listing((f'{cost:g}' for cost in classifier.costs), 50)}"
+            f", and the costs of missing each group were {listing((f'{cost:g}' for cost in classifier.costs), MAX_GROUPS)}"
             * bool(settings.costs)
         )
         yield f"Prior probabilities were {priors}{costs}. "

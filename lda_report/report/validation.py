@@ -9,7 +9,7 @@ from lda_report.analysis.assumptions import CASES_PER_CANDIDATE
 from lda_report.analysis.clinical import THRESHOLDS, Clinical
 from lda_report.analysis.validated import Validated
 from lda_report.analysis.validation import Design
-from lda_report.document.blocks import Block, Figure, Paragraph
+from lda_report.document.blocks import FULL_WIDTH, Block, Figure, Paragraph
 from lda_report.document.formats import COUNT, DECIMAL_OR_UNDEFINED, PERCENT, PERCENT_OR_UNDEFINED
 from lda_report.document.table import Cell, Column, Heads, Row, Table, columns, named_columns
 from lda_report.errors import Unavailable
@@ -222,7 +222,7 @@ def _curves(scope: Scope, clinical: Clinical) -> Figure:
         )
     caption += f" The first {MOST_CURVES} groups are shown." * (len(clinical.groups) > MOST_CURVES)
     title = "ROC, Calibration and Decision Curves" if probable else "ROC Curve"
-    return Figure("curves_plot", title, caption, draw, top + 2.05, 6.8 if probable else 2.8)
+    return Figure("curves_plot", title, caption, draw, top + 2.05, FULL_WIDTH if probable else 2.8)
 
 
 def _sample_size(scope: Scope, clinical: Clinical) -> Table:
