@@ -102,16 +102,17 @@ def flatten(table: Table, page_width: float = PAGE_WIDTH) -> list[Grid]:
     stub_widths = _stub_widths(table, depth)
     widths = [_column_width(column.heads, [line[j] for line in entries]) for j, column in enumerate(table.columns)]
     paths = [column.heads for column in table.columns]
-    _widen_under_spanners(paths, widths)
+    widths = _widened_under_spanners(paths, widths)
     if table.wordy:
         shared = _share_page(table, entries, depth)
         stub_widths, widths = shared[:depth], shared[depth:]
     grids = []
     for panel in [slice(None)] if table.wordy else _panels(widths, page_width - sum(stub_widths)):
         body = [Line(names, line[panel], opens) for (names, opens), line in zip(heads, entries, strict=True)]
-        own = stub_widths + widths[panel]
+        # A split may leave a spanner over fewer columns than it was measured for.
+        own = stub_widths + _widened_under_spanners(paths[panel], widths[panel])
         # A narrow table is stretched to carry its title and notes.
-        stretch = max(1.0, max(NARROWEST_TABLE, min(1.3 * text_width(table.title) + 1, PAGE_WIDTH)) / sum(own))
+        stretch = min(max(sum(own), NARROWEST_TABLE, 1.3 * text_width(table.title) + 1), page_width) / sum(own)
         grids.append(
             Grid(_column_heads(table.stub, paths[panel], depth), body, depth, [stretch * width for width in own])
         )
@@ -186,7 +187,8 @@ def _column_width(heads: Heads, entries: list[Entry]) -> float:
     return max(widest, head, NARROWEST - PADDING) + PADDING
 
 
-def _widen_under_spanners(paths: Sequence[Heads], widths: list[float]) -> None:
+def _widened_under_spanners(paths: Sequence[Heads], widths: list[float]) -> list[float]:
+    widths = list(widths)
     for level in range(max(map(len, paths)) - 1):
         for path, run in groupby(enumerate(paths), key=lambda item: item[1][: level + 1]):
             places = [place for place, _ in run]
@@ -196,6 +198,7 @@ def _widen_under_spanners(paths: Sequence[Heads], widths: list[float]) -> None:
             ):
                 for j in places:
                     widths[j] += short / len(places)
+    return widths
 
 
 def _share_page(table: Table, entries: list[list[Entry]], depth: int) -> list[float]:
