@@ -162,9 +162,10 @@ def init(data: Path, group: str | None, syntax: Path | None, output: Path | None
 @reading_options
 def predict(model: Path, data: Path, output: Path, **read: str | None) -> None:
     """Classify the rows of DATA with a MODEL from run --save-model."""
-    from lda_report.api.tasks import write_predictions
+    from lda_report.api.predictions import write_predictions
+    from lda_report.api.tasks import read_options
 
-    summary, findings = write_predictions(model, data, _read_keys(read), output)
+    summary, findings = write_predictions(model, data, read_options(_read_keys(read)), output)
     _tell(findings)
     click.echo(summary)
     _wrote(output)

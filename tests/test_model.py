@@ -7,6 +7,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from helpers import ROOT, SAMPLES, T1, T2, WDBC, analyse, cli, noise, normal_groups, page_of, text_of, write, write_spec
 from pytest import approx
@@ -218,3 +219,33 @@ def test_the_printed_rule_for_three_groups(iris, tmp_path):
         constant[2:], dtype=float
     )
     assert list(iris.g.unique()[scores.argmax(axis=1)]) == list(results.model.predict(iris)["predicted"])
+
+
+def test_a_row_without_any_measurement_is_not_classified():
+    scored = analyse(T2, preprocess=["impute"]).model.predict(pd.DataFrame({"x1": [None], "x2": None}))
+    assert scored["predicted"].isna().all()
+    assert scored["note"].item() == "not classified, missing: x1, x2"
+
+
+def test_categories_are_matched_by_their_labels(tmp_path):
+    data = normal_groups([20, 20], 1).assign(sex=[1, 1, 1, 2] * 5 + [1, 2, 2, 2] * 5, smokes=[True, False] * 20)
+
+    def saved(name, frame, labels):
+        pyreadstat.write_sav(frame.astype(float), str(tmp_path / name), variable_value_labels={"sex": labels})
+        return tmp_path / name
+
+    model = analyse(saved("a.sav", data, {1: "Female", 2: "Male"}), categorical=["sex", "smokes"]).model
+    recoded = saved("b.sav", data.assign(sex=3 - data.sex), {2: "Female", 1: "Male"})
+    worded = data.assign(sex=data.sex.map({1: "female", 2: "Male"}))
+    expected = list(model.predict(tmp_path / "a.sav")["p_1"])
+    assert [list(model.predict(each)["p_1"]) for each in (recoded, worded)] == [approx(expected)] * 2
+
+
+def test_predict_warns_of_another_unit_and_of_unknown_categories(tmp_path):
+    analyse(T2.assign(sex=list("fmmfmmfm")), categorical=["sex"]).write(model=tmp_path / "model.json")
+    new = write(tmp_path / "new.csv", T2.assign(x2=T2.x2 * 100, sex=list("fmmfmmfx")).to_csv())
+    said = cli("predict", tmp_path / "model.json", new, "-o", tmp_path / "out.csv").stderr
+    assert "Most rows are outside the training range in 'x2'," in said
+    assert "'sex' has an unknown category in 1 row. The model knows f and m." in said
+    assert "50% for g = A" in said
+    assert ".csv" in cli("predict", tmp_path / "model.json", new, "-o", tmp_path / "out.xlsx", status=2).stderr

@@ -239,3 +239,25 @@ def test_limits(tmp_path):
     )
     wide = lines(",".join(["g", *(f"x{k}" for k in range(30_000))]), *[",".join(["1"] * 30_001)] * 2)
     assert "The limit is 20,000 variables" in refusal(tmp_path, wide)
+
+
+def test_a_header_of_two_rows(tmp_path):
+    results = read(tmp_path, lines("g,Day 1,", ",CRP,Hb", *ROWS))
+    assert results.analyses[0]["variables"] == ["Day 1 CRP", "Day 1 Hb"]
+    assert eigenvalue(results) == approx(T2_EIGENVALUE)
+
+
+def test_a_stray_decimal_comma_never_takes_good_cells_with_it(tmp_path):
+    content = with_x2("321,5")
+    assert read(tmp_path, content, missing=["321,5"]).analyses[0]["original"]["cases"] == 7
+    assert "row 2, column 'x2'" in cli("init", tmp_path / "data.csv", "--group=g", status=2).stderr
+
+
+def test_none_among_counts_may_mean_zero_and_is_not_guessed(tmp_path):
+    assert "'none' is not a usable number" in refusal(tmp_path, with_x2("none"))
+
+
+def test_serial_numbers_are_left_out_and_large_counts_are_not():
+    odd = [71, 13, 55, 97, 29, 41, 83, 39]
+    data = T2.assign(born=[19_500_000 + 101 * k for k in odd], cells=[4_000_000_000 + 10**7 * k for k in odd])
+    assert analyse(data).analyses[0]["variables"] == ["x1", "x2", "cells"]

@@ -17,8 +17,8 @@ def faults(folder, text):
 
 def test_every_fault_is_given_at_once_with_its_line_and_the_nearest_name(tmp_path):
     text = (
-        "group: g\nmethd: direct\npriors: sise\npreprocess:\n  - boxcox\n  - drop_outliers: {z: three}\nprevalence:"
-        " 20\n"
+        "group: g\nmethd: direct\npriors: sise\npreprocess:\n  - boxcox\n  - drop_outliers: {z: three}\n"
+        "prevalence: 20\n"
     )
     expected = [
         ("line 2:", "'method'?"),
@@ -30,6 +30,10 @@ def test_every_fault_is_given_at_once_with_its_line_and_the_nearest_name(tmp_pat
     for fault, (line, hint) in zip(faults(tmp_path, text), expected, strict=True):
         assert fault.startswith(line)
         assert hint in fault
+
+
+def test_a_key_at_the_wrong_level_is_shown_its_place(tmp_path):
+    assert "It belongs under 'report'." in faults(tmp_path, "group: g\ndetail: full\n")[0]
 
 
 def test_misspelt_columns_and_groups_get_their_lines(tmp_path):

@@ -65,15 +65,6 @@ def test_near_identical_rows_validate_near_chance_with_an_id_and_get_a_warning_w
     assert "'id'" in message(loose, "duplicate-rows")
 
 
-def test_a_repeating_patient_column_is_used_without_being_named():
-    rows = three_rows_each(0)
-    named, found = (
-        analyse(rows, id="who", validation=True),
-        analyse(rows.rename(columns={"who": "PatientID"}), validation=True),
-    )
-    assert found.analyses == named.analyses
-
-
 def test_intervals_count_patients_and_not_rows_or_repeats():
     data = normal_groups([30, 30], 2, 0.8).reset_index(names="who")
 

@@ -198,7 +198,7 @@ def _of_accuracy(outcome: Outcome, validated: Validated, labels: list[str]) -> I
             "no-better-than-chance",
             "warning",
             message,
-            "As far as this study can show, the rule is no better than chance. Do not use it to decide about a patient.",
+            "As far as this study can show, the rule is no better than chance. Do not use it to decide on a patient.",
         )
         return
     if len(weak := np.flatnonzero(rates < WEAK_HIT_RATE)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -10,11 +11,18 @@ import pandas as pd
 
 from lda_report.data.names import PLAIN_NUMBER
 from lda_report.data.numbers import FRACTION, GROUPED, is_numeric
+from lda_report.data.read import WORKBOOKS
 from lda_report.data.table import Table
+from lda_report.errors import InputError
 from lda_report.model.scoring import make_room
 
 CHUNK_ROWS = 20_000
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@].", re.DOTALL)
+
+
+def check_csv_name(path: Path) -> None:
+    if path.suffix.lower() in (*WORKBOOKS, ".sav", ".json", ".html", ".pdf", ".docx"):
+        raise InputError(f"{path}: rows are written as CSV, which a spreadsheet opens. End the name in .csv.")
 
 
 def scored_csv(table: Table, added: pd.DataFrame, without: Sequence[str] = ()) -> Iterator[bytes]:
@@ -54,7 +62,7 @@ def _cells(column: "pd.Series[Any]", decimal: str = ".", numbers_as_typed: bool 
     if numbers_as_typed and column.dtype == object and decimal == ".":
         return column.tolist()
     place, distinct = pd.factorize(column.astype(object))
-    texts = [_as_text(_with_point(str(cell)) if decimal == "," else str(cell)) for cell in distinct] + [""]
+    texts = [_written(cell, decimal) for cell in distinct] + [""]
     return [texts[index] for index in place.tolist()]
 
 
@@ -63,6 +71,10 @@ def _as_text(cell: str) -> str:
     return f"'{cell}" if FORMULA.match(cell) and not PLAIN_NUMBER.fullmatch(cell.strip()) else cell
 
 
-def _with_point(cell: str) -> str:
-    number = FRACTION[","].fullmatch(cell.strip()) or GROUPED[","].fullmatch(cell.strip())
-    return cell.replace(".", "").replace(",", ".") if number else cell
+def _written(cell: object, decimal: str) -> str:
+    text = str(cell)
+    if isinstance(cell, float):
+        return text.removesuffix(".0")
+    if decimal == "," and (FRACTION[","].fullmatch(text.strip()) or GROUPED[","].fullmatch(text.strip())):
+        text = text.replace(".", "").replace(",", ".")
+    return _as_text(text)

@@ -16,7 +16,7 @@ import pandas as pd
 from msgspec import structs
 
 from lda_report.analysis.study import Study, run_study
-from lda_report.api.cases_csv import scored_csv
+from lda_report.api.cases_csv import check_csv_name, scored_csv
 from lda_report.api.outputs import check_outputs, write_all
 from lda_report.data.dataset import build_dataset
 from lda_report.data.read import read_table
@@ -153,6 +153,8 @@ class Results:
         """Write the report to each path in the format of its extension, and the model and scored cases if asked."""
         reports = [Path(path) for path in paths]
         check_formats(reports)
+        if cases is not None:
+            check_csv_name(Path(cases))
         extras = [
             (Path(path), make)
             for path, make in ((model, self._model_file), (cases, self._cases_file))

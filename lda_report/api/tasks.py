@@ -1,4 +1,4 @@
-"""What the commands other than `run` do."""
+"""What the commands other than `run` and `predict` do."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
-from lda_report.api.cases_csv import scored_csv
+from lda_report.api.cases_csv import check_csv_name, scored_csv
 from lda_report.api.outputs import check_outputs, write_all
 from lda_report.api.results import read_for, refusing
 from lda_report.data.dataset import build_dataset
@@ -16,8 +16,6 @@ from lda_report.data.read import read_table
 from lda_report.data.roles import is_identifier
 from lda_report.data.table import NoHeaderError, Table
 from lda_report.errors import Finding, InputError, Problem, require
-from lda_report.model.file import load_model
-from lda_report.phrases import counted
 from lda_report.resources import resource
 from lda_report.spec.load import load_spec, read_text
 from lda_report.spec.types import Analysis, Read
@@ -25,7 +23,7 @@ from lda_report.spec.types import Analysis, Read
 DEMO_FILES = ("wdbc.csv", "wdbc.yaml")
 
 
-def _read_options(keys: Mapping[str, Any]) -> Read:
+def read_options(keys: Mapping[str, Any]) -> Read:
     return load_spec({"group": "any", "read": keys})[0].read
 
 
@@ -44,7 +42,7 @@ def write_spec(
             text = suggest.suggest_spec(*_table_and_group(data, group or "", read))
         else:
             command = from_spss.find_command(read_text(syntax))
-            table = read_table(data, _read_options(read), command.part("GROUPS").words[:1])
+            table = read_table(data, read_options(read), command.part("GROUPS").words[:1])
             keys, findings = from_spss.translate(command, table, read)
             load_spec(keys)
             text = from_spss.as_text(keys, findings)
@@ -56,11 +54,11 @@ def write_spec(
 def _table_and_group(data: Path, group: str, read: dict[str, Any]) -> tuple[Table, str, dict[str, Any]]:
     """A number picks a column by its place, which lets a file without a header be given names."""
     try:
-        table = read_table(data, _read_options(read), [group], [group])
+        table = read_table(data, read_options(read), [group], [group])
     except NoHeaderError as error:
         if not (group.isdecimal() and 1 <= int(group) <= error.width):
             raise
-        unnamed = read_table(data, _read_options(read | {"columns": [""] * error.width}), [group])
+        unnamed = read_table(data, read_options(read | {"columns": [""] * error.width}), [group])
         names = [
             "id" if place == 0 and is_identifier(unnamed, name) else name for place, name in enumerate(unnamed.columns)
         ]
@@ -75,26 +73,6 @@ def _table_and_group(data: Path, group: str, read: dict[str, Any]) -> tuple[Tabl
     return table, column, read
 
 
-def write_predictions(model_file: Path, data: Path, read: dict[str, Any], output: Path) -> tuple[str, list[Finding]]:
-    """A line that sums up the result, and the model's caution if it has one."""
-    check_outputs([output], [model_file, data])
-    model = load_model(model_file)
-    with refusing():
-        table = model.read_cases(data, _read_options(read))
-    added = model.score(table)
-    write_all({output: lambda: scored_csv(table, added)}, progress=True)
-    counts = added["predicted"].value_counts()
-    parts = model.groups.sizes(counts.reindex(model.groups.codes, fill_value=0).to_numpy(), 8)
-    summary = (
-        f"{counted(len(added), 'row')}: {parts}; {len(added) - counts.sum():,} not classified;"
-        f" {(added['note'] != '').sum():,} with a note"
-    )
-    findings = [Finding("model-caution", "warning", model.caution)] * bool(model.caution)
-    if skipped := table.how.get("Rows skipped"):
-        findings.append(Finding("rows-skipped", "note", f"Skipped as holding no case: {skipped}."))
-    return summary, findings
-
-
 def copy_demo(folder: Path) -> list[Path]:
     contents = {folder / name: (resource("sample_data") / name).read_bytes() for name in DEMO_FILES}
     with refusing():
@@ -107,6 +85,7 @@ def copy_demo(folder: Path) -> list[Path]:
 
 
 def write_features(labels: Path, output: Path, wavelets: Sequence[str], level: int, band: str, progress: bool) -> None:
+    check_csv_name(output)
     require("pywt", "images")
     from lda_report.images.features import list_pictures, wavelet_features
 

@@ -11,9 +11,10 @@ from lda_report.arrays import Bools, Floats, Ints, take_columns, take_rows
 from lda_report.data.codes import Codes
 from lda_report.data.groups import Groups, read_groups
 from lda_report.data.inputs import Input, Variable, encode, unread_cell, variables_of
-from lda_report.data.names import Names, fold, refuse
-from lda_report.data.numbers import is_numeric, parse_numbers
-from lda_report.data.roles import IDENTIFIER, PATIENT_NAME, TEXT, Roles, assign_roles, words_of
+from lda_report.data.names import Names, refuse
+from lda_report.data.numbers import parse_numbers
+from lda_report.data.patients import find_patients
+from lda_report.data.roles import TEXT, Roles, assign_roles
 from lda_report.data.table import Table
 from lda_report.errors import Finding, InputError, Problem
 from lda_report.phrases import listing
@@ -100,9 +101,9 @@ def build_dataset(table: Table, spec: Spec) -> Dataset:
     variables = variables_of(roles.inputs)
     columns = _columns(table, roles, variables)
     encoded = encode(table, roles.inputs, [source.name for source in roles.inputs], spec.below_limit)
-    id_column = roles.id or _repeating_id(table, roles, findings)
+    id_column, patient = find_patients(table, roles, group, findings)
     ids = None if id_column is None else table.frame[id_column].copy()
-    cases = Cases(encoded.values, group, _weights(table, roles), _patients(ids, len(group)), len(groups.codes))
+    cases = Cases(encoded.values, group, _weights(table, roles), patient, len(groups.codes))
     findings += _reading_findings(table, roles, groups, encoded.limits, spec)
     row_numbers = table.frame.index.to_numpy()
     return Dataset(
@@ -161,33 +162,6 @@ def _weights(table: Table, roles: Roles) -> Floats:
             f"must lie between 0 and {MAX_WEIGHT:g}, not {parsed.values[wrong][0]:g}."
         )
     return np.nan_to_num(parsed.values)
-
-
-def _repeating_id(table: Table, roles: Roles, findings: list[Finding]) -> str | None:
-    """A patient column that the spec forgot. Ignoring its repeats would flatter the validated accuracy."""
-    for name, reason in roles.left_out.items():
-        if (
-            reason == IDENTIFIER
-            and PATIENT_NAME.fullmatch(words_of(name))
-            and table.frame[name].dropna().duplicated().any()
-        ):
-            message = (
-                f"The column '{name}' repeats, so it was taken as the patient id: validation keeps its rows together."
-            )
-            findings.append(Finding("id-assumed", "note", message))
-            return name
-    return None
-
-
-def _patients(ids: "pd.Series[Any] | None", rows: int) -> Ints:
-    """A row without an id is a patient of its own."""
-    if ids is None:
-        return np.arange(rows)
-    place, cells = pd.factorize(ids)
-    if not is_numeric(ids):
-        keys = pd.Series([fold(cell) or None for cell in cells], dtype=object)
-        place = np.append(pd.factorize(keys)[0], -1)[place]
-    return np.where(place < 0, len(cells) + np.arange(rows), place)
 
 
 def _reading_findings(table: Table, roles: Roles, groups: Groups, limits: dict[str, int], spec: Spec) -> list[Finding]:

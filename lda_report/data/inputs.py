@@ -1,13 +1,14 @@
 """Predictor columns to a matrix of variables. Training and prediction both come through here."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from msgspec import Struct
 
 from lda_report.arrays import Bools, Floats
-from lda_report.data.codes import Codes
+from lda_report.data.codes import Codes, spelling_key
 from lda_report.data.names import tidy
 from lda_report.data.numbers import MARK_NAMES, OTHER_MARK, Parsed, like_a_number, parse_numbers
 from lda_report.data.table import Table
@@ -16,6 +17,7 @@ from lda_report.phrases import counted, shorten
 from lda_report.spec.types import BelowLimit
 
 MAX_FAULTS_SHOWN = 10
+TRUTHS = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 class Input(Struct, frozen=True):
@@ -79,7 +81,8 @@ def encode(table: Table, inputs: Sequence[Input], columns: Sequence[str], below_
                 limits[source.name] = parsed.limits
             position += 1
         else:
-            level = Codes.of(cells, missing, ranges, list(source.levels)).among(list(source.levels))
+            found = Codes.of(cells, missing, ranges, list(source.levels))
+            level = _as_levels(found, source.levels, table.value_labels.get(column, {})).among(list(source.levels))
             for index in range(1, len(source.levels)):
                 values[:, position] = np.where(level < 0, np.nan, level == index)
                 position += 1
@@ -88,6 +91,21 @@ def encode(table: Table, inputs: Sequence[Input], columns: Sequence[str], below_
         more = [f"and {counted(len(faults) - MAX_FAULTS_SHOWN, 'more column')}."] * (len(faults) > MAX_FAULTS_SHOWN)
         raise InputError("\n".join(faults[:MAX_FAULTS_SHOWN] + more))
     return Encoded(values, unknown, limits)
+
+
+def _as_levels(found: Codes, levels: dict[str, str], file_labels: dict[str, str]) -> Codes:
+    """A new file may hold labels in place of codes, or give the same labels other codes."""
+    labels = Counter(map(spelling_key, levels.values()))
+    by_label = {spelling_key(label): code for code, label in levels.items() if labels[spelling_key(label)] == 1}
+    known = set(map(spelling_key, levels))
+
+    def code_for(spelling: str) -> str:
+        key = spelling_key(spelling)
+        if spelling in file_labels:
+            return by_label.get(spelling_key(file_labels[spelling]), spelling)
+        return spelling if key in known else by_label.get(key) or TRUTHS.get(key, spelling)
+
+    return replace(found, spellings=list(map(code_for, found.spellings)))
 
 
 def unread_cell(table: Table, column: str, parsed: Parsed) -> str:

@@ -15,10 +15,11 @@ from lda_report.errors import InputError
 from lda_report.spec.types import BelowLimit
 
 LARGEST = 1e30
-# Missing in any column. None, - and the like are real codes in a text column, and missing in a numeric one.
+# Missing in any column. A dash and the like are real codes in a text column, and missing in a numeric one.
+# The word none is neither, because among counts it may mean 0.
 MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "<NA>", "?", ".", "#NULL!", "#N/A"]
 MISSING += ["#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"]
-MISSING_NUMBER = {*map(fold, MISSING), "none", "missing", "n.a.", "-", "--", "–", "—"}
+MISSING_NUMBER = {*map(fold, MISSING), "missing", "n.a.", "-", "--", "–", "—"}
 
 LIKE_A_NUMBER = re.compile(r"[<>≤≥~$€£(]?=? ?[-+−]?\.?\d[\d.,]*(e[-+]?\d+)?[-)]? ?[%a-zµμ°/]{0,8}|[-+]?inf(inity)?")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -83,7 +84,7 @@ def parse_numbers(
         reader = _CellReader(notation, {fold(code) for code in missing}, below_limit)
         numbers, refused, limited = reader.read_all(list(distinct))
         values, unread, limits = numbers[place], refused[place], int(limited[place].sum())
-    codes = [float(code) for text in missing if PLAIN_NUMBER.fullmatch(code := text.replace(",", "."))]
+    codes = [float(code) for text in missing if PLAIN_NUMBER.fullmatch(code := text.replace(notation.decimal, "."))]
     if codes:
         values = np.where(np.isin(values, codes), np.nan, values)
     if np.fmax.reduce(values, initial=0) > LARGEST or np.fmin.reduce(values, initial=0) < -LARGEST:

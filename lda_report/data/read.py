@@ -46,10 +46,9 @@ def _read_workbook(path: Path, options: Read, wanted: Sequence[str]) -> Table:
                 if problems:
                     raise SpecError(*problems)
                 names = [name for name in book.sheet_names if tidy(name) == tidy(names[0])]
-            sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-                for name in names
-            }
+            merges = path.suffix.lower() != ".ods"
+            opened = {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names}
+            sheets = {name: each.to_python(skip_empty_area=False) for name, each in opened.items()}
     except calamine.CalamineError as error:
         raise InputError(f"{path} cannot be opened as a workbook ({error}). Save it again as .xlsx or CSV.") from None
     sheet = _choose_sheet(path, sheets, wanted)
@@ -59,6 +58,10 @@ def _read_workbook(path: Path, options: Read, wanted: Sequence[str]) -> Table:
         raise InputError(f"{path} has {len(rows[0])} columns, but read.columns names {len(header)}.")
     decimal = options.decimal or decimal_mark(islice(chain.from_iterable(rows[above:]), HEAD_CELLS), "", str(path))
     cells = np.array(rows[above:], dtype=object).reshape(-1, len(rows[0]))
+    # A cell merged down a patient's rows holds for all of them.
+    for (top, left), (bottom, right) in opened[sheet].merged_cell_ranges if merges else []:
+        if above <= top < len(rows) and left == right < len(rows[0]):
+            cells[top - above : bottom - above + 1, left] = rows[top][left]
     cells[cells == ""] = np.nan
     frame = pd.DataFrame(cells, index=pd.RangeIndex(above + 1, len(rows) + 1), dtype=object).infer_objects()
     how = {"Format": "Workbook", "Sheet": sheet, "Column names": "from the spec" if options.columns else f"row {above}"}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lda_report.arrays import Floats
 from lda_report.data.codes import Codes
 from lda_report.data.inputs import Input
 from lda_report.data.names import Names, fold, tidy
@@ -17,11 +18,13 @@ from lda_report.spec.types import MAX_CATEGORIES, Spec
 
 PERSON = r"(patient|pat|pt|subject|subj|participant|person|individual|animal)"
 NUMBERED = r"(id|no|nr|num|number|code)"
-PATIENT_NAME = re.compile(rf"id|mrn|pid|{PERSON}( ?{NUMBERED})?")
+PATIENT_NAME = re.compile(rf"id|mrn|pid|u?subjid|{PERSON}( ?{NUMBERED})?")
 ID_NAME = re.compile(
     rf"(.* )?(id|identifier|mrn)( .*)?|(case|sample|record|study|row|obs|serial|hospital|nhs|chart)( ?{NUMBERED})?"
-    r"|no|nr|index|#|"
+    r"|(fall|patienten|studien) ?(nummer|nr)|ssn|accession.*|no|nr|index|#|"
 )
+# Whole numbers this long, and all of about one length, are telephone or record numbers or dates.
+SERIAL_DIGITS = 8
 
 IDENTIFIER = "an identifier or row counter"
 EMPTY = "empty"
@@ -41,6 +44,7 @@ class Roles:
     predictors: list[list[str]]
     missing: dict[str, list[str]]
     left_out: dict[str, str]
+    excluded: set[str]
 
 
 def words_of(name: str) -> str:
@@ -49,18 +53,28 @@ def words_of(name: str) -> str:
 
 
 def is_identifier(table: Table, name: str) -> bool:
-    """Known by its name or, for a numeric column, by being a counter."""
+    """Known by its name or, for a numeric column, by being a counter or a serial number."""
     column = table.frame[name]
     numbers = column.head(1000).dropna().to_numpy(dtype=float) if is_numeric(column) else None
-    if numbers is not None and (numbers != numbers.round()).any():
+    if numbers is not None and ((numbers != numbers.round()) | np.isinf(numbers)).any():
         return False
     if PATIENT_NAME.fullmatch(words_of(name)) or ID_NAME.fullmatch(words_of(name)):
         # Few values in many rows make a category, as with a column 'patient' that says yes or no.
         return column.head(1000).nunique() > min(2, len(column) // 3)
+    if numbers is not None and _are_serial(numbers):
+        return True
     if numbers is None or len(np.unique(numbers)) < len(numbers):
         return False
     first_and_unnamed = name in table.unnamed and name == table.frame.columns[0]
     return first_and_unnamed or (len(numbers) >= 20 and bool(np.ptp(numbers) == len(numbers) - 1))
+
+
+def _are_serial(numbers: Floats) -> bool:
+    """A measurement that is as large is either rounded, like cells in a litre, or a small one with an offset."""
+    if len(numbers) < 5 or np.ptp(numbers) < 1000:
+        return False
+    short, long = np.log10(np.maximum(np.quantile(numbers, [0.1, 0.9]), 1)).astype(int) + 1
+    return bool(short >= SERIAL_DIGITS and long - short <= 1 and (numbers % 10 != 0).mean() > 0.5)
 
 
 def unfit_reason(table: Table, name: str, missing: list[str]) -> str | None:
@@ -131,9 +145,8 @@ def assign_roles(table: Table, spec: Spec, problems: list[Problem]) -> Roles:
     ]
     left_out = {name: reason for name, reason in left_out.items() if name not in used}
     predictors = [chosen[repr(analysis.predictors)] for analysis in spec.analyses]
-    return Roles(
-        role["group"], role.get("id"), role.get("weight"), role.get("select"), inputs, predictors, missing, left_out
-    )
+    others = role.get("id"), role.get("weight"), role.get("select")
+    return Roles(role["group"], *others, inputs, predictors, missing, left_out, excluded)
 
 
 def _missing_codes(table: Table, spec: Spec, names: Names) -> dict[str, list[str]]:

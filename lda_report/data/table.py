@@ -126,8 +126,11 @@ def drop_other_rows(table: Table) -> Table:
         frame = frame.drop(index=frame.index[blank])
         skipped.append(counted(len(blank), "blank row"))
     if len(frame) > 2 and _is_units_row(frame):
-        skipped.append(f"row {frame.index[0]} (units)")
-        frame = frame.iloc[1:]
+        names = _two_row_names(table, [tidy(cell) for cell in frame.iloc[0].fillna("")])
+        skipped.append(f"row {frame.index[0]} ({'units' if names is None else 'part of the column names'})")
+        table = replace(table, frame=frame.iloc[1:])
+        table = table if names is None else name_columns(table, names)
+        frame = table.frame
     while len(frame) > 2 and _is_totals_row(frame):
         skipped.append(f"row {frame.index[-1]} (totals)")
         frame = frame.iloc[:-1]
@@ -142,6 +145,18 @@ def _is_units_row(frame: pd.DataFrame) -> bool:
         return False
     above_numbers = sum(like_a_number(top[1, j]) for j in words)
     return above_numbers >= 2 or above_numbers == len(words) == 1
+
+
+def _two_row_names(table: Table, lower: list[str]) -> list[str] | None:
+    """'Day 1' over 'CRP' and 'Hb' gives 'Day 1 CRP' and 'Day 1 Hb'. None unless a name spans columns in that way."""
+    names = ["" if name in table.unnamed else name for name in table.columns]
+    spanned = [j for j, word in enumerate(lower) if word and not names[j]]
+    joined = list(names)
+    for j in spanned:
+        start = next((k for k in range(j, -1, -1) if names[k]), j)
+        for k in (start, j):
+            joined[k] = f"{names[start] if lower[start] else ''} {lower[k]}".strip() or names[k]
+    return joined if spanned else None
 
 
 def _is_totals_row(frame: pd.DataFrame) -> bool:

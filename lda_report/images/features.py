@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pywt
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 from tqdm import tqdm
 
 from lda_report.arrays import Floats, on_all_cores
@@ -69,6 +69,8 @@ def wavelet_features(
             return f"  row {picture.row}, {picture.path}: {unknown or getattr(error, 'strerror', None) or error}"
         return depth, [value for wavelet in wavelets for value in statistics(band_of(pixels, wavelet, level, band))]
 
+    # WeasyPrint turns this on for the whole process, and half an image would then pass for a whole one.
+    ImageFile.LOAD_TRUNCATED_IMAGES = False
     with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
         described = on_all_cores(describe, pictures, most=len(pictures))
         done = list(tqdm(described, "Images", len(pictures), leave=False, delay=0.5, disable=not progress or None))

@@ -19,6 +19,7 @@ from lda_report.data.table import NoHeaderError, Table
 from lda_report.errors import InputError, Problem
 from lda_report.model.envelope import Envelope
 from lda_report.model.fit import Classifier, SomeRule
+from lda_report.phrases import listing, percent
 from lda_report.spec.types import BelowLimit, Read
 
 NOTES = {
@@ -49,11 +50,23 @@ class Model(Generic[SomeRule]):
 
     def predict(self, data: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame:
         """The input's rows in order, with `predicted`, `p_<group code>`, `score_<k>` and `note` added."""
+        if not isinstance(data, pd.DataFrame | str | PathLike):
+            raise InputError("predict takes a DataFrame or a path. For one case, give pd.DataFrame([case]).")
         table = self.read_cases(data if isinstance(data, pd.DataFrame) else Path(data), Read())
         added = self.score(table)
         frame = data if isinstance(data, pd.DataFrame) else table.frame.reset_index(drop=True)
         frame = frame.set_axis(make_room(list(frame.columns), list(added.columns)), axis="columns")
         return pd.concat([frame, added.set_axis(frame.index)], axis="columns")
+
+    @property
+    def basis(self) -> str:
+        """What a reader of the probabilities must know."""
+        shares = zip(self.groups.spoken, self.classifier.priors, strict=True)
+        priors = listing((f"{percent(share, 0)} for {name}" for name, share in shares), 8)
+        text = f"The probabilities assume that the chances before the test are {priors}."
+        if np.ptp(self.classifier.costs):
+            text += " The stated costs of a miss also count, so the answer may not be the most probable group."
+        return text if self.classifier.has_probabilities else ""
 
     def read_cases(self, source: Path | pd.DataFrame, options: Read) -> Table:
         """A file that does not explain itself is read in the way that the training file was."""
@@ -86,6 +99,8 @@ class Model(Generic[SomeRule]):
             unknown[:, index] = encoded.unknown.get(name, False)
         # A category that training never saw is not a missing value, and nothing may fill it in.
         classified = (result.predicted >= 0) & ~unknown.any(axis=1)
+        # Nor does a row of nothing but filled values describe a patient.
+        classified &= ~np.isnan(raw).all(axis=1) | (not self.variables)
         columns: dict[str, object] = {
             "predicted": np.array([*self.groups.codes, None])[np.where(classified, result.predicted, -1)]
         }
@@ -124,7 +139,7 @@ class Model(Generic[SomeRule]):
         values = self.classifier.substituted(values)
         flags = {
             "unknown": unknown,
-            "missing": np.isnan(values) & ~unknown,
+            "missing": (np.isnan(values) | np.isnan(raw).all(axis=1, keepdims=True)) & ~unknown,
             "filled": np.isnan(raw) & classified[:, None],
             "range": (raw < self.envelope.low) | (raw > self.envelope.high),
             "moved": moved,

@@ -82,8 +82,9 @@ def _group_statistics(scope: Scope) -> Table:
     heads = columns(["Mean", "Std. Deviation"]) + named_columns(
         {"Unweighted": COUNT, "Weighted": DECIMAL}, ("Valid N (listwise)",)
     )
-    notes = ["After preprocessing." * bool(preparation.steps), note]
-    return Table("group_statistics", "Group Statistics", (scope.study.dataset.groups.column, ""), heads, body, notes)
+    notes = ["After preprocessing, and so not always in the original units." * bool(preparation.steps), note]
+    stub = (scope.study.dataset.groups.column, "Preprocessed variable" * bool(preparation.steps))
+    return Table("group_statistics", "Group Statistics", stub, heads, body, notes)
 
 
 def _equality_of_means(scope: Scope) -> Table:

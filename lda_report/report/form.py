@@ -5,7 +5,7 @@ from typing import Any
 from lda_report.analysis.study import Study
 from lda_report.model.file import as_plain
 from lda_report.model.scoring import NOTES
-from lda_report.phrases import listing, percent, significant
+from lda_report.phrases import significant
 
 MOST_FIELDS = 60
 
@@ -30,15 +30,6 @@ def form_of(study: Study) -> dict[str, Any] | None:
         }
         for each in model.inputs
     ]
-    basis = "The grey hints give the range of each measurement in the study."
-    if model.classifier.has_probabilities:
-        priors = listing(
-            (f"{label} {percent(p, 0)}" for label, p in zip(model.groups.labels, model.classifier.priors, strict=True)),
-            8,
-        )
-        basis += f" The probabilities assume that the chances before the test are {priors}."
-        basis += " The stated costs of a miss also count, so the answer may not be the most probable group." * bool(
-            lead.recipe.settings.costs
-        )
+    basis = f"The grey hints give the range of each measurement in the study. {model.basis}"
     sources = [{"input": place[each.input.name], "level": each.level} for each in lead.variables]
     return {"model": as_plain(model), "notes": NOTES, "fields": fields, "sources": sources, "basis": basis}

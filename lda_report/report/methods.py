@@ -70,11 +70,9 @@ def _method(scope: Scope) -> Iterator[str]:
         priors = {"equal": "equal", "size": "proportional to group size"}.get(
             str(settings.priors), listing(map(bare, classifier.priors), MAX_GROUPS)
         )
-        costs = (
-            f", and the costs of missing each group were {listing((f'{cost:g}' for cost in classifier.costs), MAX_GROUPS)}"
-            * bool(settings.costs)
-        )
-        yield f"Prior probabilities were {priors}{costs}. "
+        costs = listing((f"{cost:g}" for cost in classifier.costs), MAX_GROUPS)
+        also = f", and the costs of missing each group were {costs}" * bool(settings.costs)
+        yield f"Prior probabilities were {priors}{also}. "
     if study.design is not None and outcome.performance is not None:
         yield (
             f"Performance was estimated by {design_phrase(study.design)}, with every step refitted on the training"

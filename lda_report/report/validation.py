@@ -220,6 +220,8 @@ def _curves(scope: Scope, clinical: Clinical) -> Figure:
             " points on average. Acting on the rule helps where its net benefit is above both treating all (grey) and"
             " treating none (black)."
         )
+        if np.abs(scope.outcome.fit.classifier.priors - clinical.mix).max() > 0.02:
+            caption += " The probabilities were moved to that mix first. Those from the saved model follow the priors."
     caption += f" The first {MOST_CURVES} groups are shown." * (len(clinical.groups) > MOST_CURVES)
     title = "ROC, Calibration and Decision Curves" if probable else "ROC Curve"
     return Figure("curves_plot", title, caption, draw, top + 2.05, FULL_WIDTH if probable else 2.8)

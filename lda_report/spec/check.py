@@ -57,7 +57,7 @@ class Checker:
         values = {}
         for key, value in self._entries(node, path).items():
             if key not in fields:
-                message = f"unknown key '{shorten(key)}'. {nearest(key, list(fields))}"
+                message = f"unknown key '{shorten(key)}'. {_key_hint(key, section)}"
                 self.faults.append((self.lines[*path, key], _at(path, message)))
             elif not _is_null(value):
                 values[key] = self.convert(value, fields[key].type, (*path, key))
@@ -109,6 +109,14 @@ class Checker:
 
     def _fault(self, node: Node, path: KeyPath, message: str) -> None:
         self.faults.append((node.start_mark.line + 1, _at(path, message)))
+
+
+def _key_hint(key: str, section: inspect.StructType) -> str:
+    for field in section.fields:
+        for option in _options(field.type):
+            if isinstance(option, inspect.StructType) and any(inner.name == key for inner in option.fields):
+                return f"It belongs under '{field.name}'."
+    return nearest(key, [field.name for field in section.fields])
 
 
 def _at(path: KeyPath, message: str) -> str:

@@ -64,7 +64,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is larger than the limit of 1 MB. Is it the data file? The data comes first.")
     encoding = text_encoding(content)
     if encoding is None:
-        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+        raise InputError(f"{path} is not plain text in UTF-8. Is it the data file? The data comes first.")
     return content.decode(encoding).removeprefix("\ufeff")
 
 
@@ -72,6 +72,8 @@ def load_spec(source: Path | Mapping[str, Any], group: str | None = None) -> tup
     """Read and check a spec. `group` replaces its group column."""
     checker = Checker()
     if isinstance(source, Path):
+        if source.suffix.lower() == ".sps":
+            raise InputError(f"{source} is SPSS syntax. Turn it into a spec with: lda-report init DATA --from-syntax")
         # Text pasted from a web page has no-break spaces, which YAML does not count as spaces.
         text = read_text(source).replace("\u00a0", " ")
         origin = Origin(source, hashlib.sha256(source.read_bytes()).hexdigest(), checker.lines)
@@ -114,7 +116,7 @@ def _parse(text: str, origin: Origin) -> MappingNode:
     except (YAMLError, ValueError, AssertionError) as error:
         raise origin.refusal([(1, f"not valid YAML: {' '.join(str(error).split())}")]) from None
     if not isinstance(root, MappingNode):
-        raise origin.refusal([(1, "a spec holds keys and values, such as 'group: diagnosis'.")])
+        raise origin.refusal([(1, "a spec holds keys and values, such as 'group: diagnosis'. The data comes first.")])
     return root
 
 

@@ -1,15 +1,17 @@
 """The role that each column of a new file should have, and what its owner should check."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from lda_report.data.codes import Codes
+from lda_report.data.inputs import unread_cell
 from lda_report.data.names import tidy
-from lda_report.data.numbers import parse_numbers
+from lda_report.data.numbers import FRACTION, OTHER_MARK, parse_numbers
 from lda_report.data.roles import IDENTIFIER, PATIENT_NAME, TEXT, unfit_reason, words_of
 from lda_report.data.table import Table
+from lda_report.errors import InputError
 from lda_report.phrases import counted, listing, percent, shorten, significant
 
 MOST_LEVELS = 6
@@ -58,6 +60,9 @@ def _numeric(table: Table, name: str, declared: list[str]) -> Advice:
     absent = 1 - len(present) / len(column)
     if len(odd) > MOST_ODD_CELLS or (odd and absent > MOST_MISSING):
         return Advice("unused", f"CHECK: cells such as '{shorten(odd[0], 20)}' are not plain numbers")
+    # Such a cell is a measurement. Declaring it missing would lose it, and every other cell of that value.
+    if stray := [cell for cell in odd if FRACTION[OTHER_MARK[table.notation.decimal]].fullmatch(cell)]:
+        raise InputError(unread_cell(table, name, replace(parsed, unread=column.map(tidy).isin(stray).to_numpy())))
     if absent > MOST_MISSING:
         return Advice("unused", f"{percent(absent, 0)} missing")
     if present.min() == present.max():

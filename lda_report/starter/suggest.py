@@ -11,6 +11,7 @@ from lda_report.analysis.study import Study, run_study
 from lda_report.arrays import complete_rows
 from lda_report.data.dataset import Dataset, build_dataset
 from lda_report.data.names import tidy
+from lda_report.data.roles import IDENTIFIER
 from lda_report.data.table import Table
 from lda_report.phrases import counted, shorten
 from lda_report.spec.load import load_spec
@@ -23,7 +24,11 @@ DIRECT, STEPWISE = {"name": "Direct", "method": "direct"}, {"name": "Stepwise", 
 
 def suggest_spec(table: Table, group: str, read: dict[str, Any]) -> str:
     advice = {name: advise(table, name) for name in table.columns if name != group}
-    dataset = _dataset(table, _data_keys(group, advice))
+    dataset = _dataset(table, _data_keys(group, advice) | {"id": None})
+    if dataset.ids is not None:
+        name = str(dataset.ids.name)
+        advice = {other: Advice("unused", IDENTIFIER) if each.role == "id" else each for other, each in advice.items()}
+        advice[name] = Advice("id", "CHECK: it repeats. If it is not the patient, list it under exclude instead")
     _drop_leaks(dataset, advice)
     for name, codes in find_undeclared_codes(dataset).items():
         advice[name].missing += map(tidy, codes)
