@@ -48,9 +48,10 @@ def test_other_columns_that_repeat_are_not_patients():
     days = np.random.default_rng(0).integers(1, 29, 200)
     data = data.assign(seen=[f"2024-02-{day}" for day in days], site_id=days % 6, ward=data.g.map({0: "A", 1: "B"}))
     assert "id-assumed" not in codes(analyse(data))
-    data["code"] = [f"C{day}{group}" for day, group in zip(days, data.g, strict=True)]
+    data["tag"] = [f"C{day}{group}" for day, group in zip(days, data.g, strict=True)]
     assert "'exclude'" in message(analyse(data), "id-assumed")
-    assert "id-assumed" not in codes(analyse(data, exclude=["code"]))
+    assert "id-assumed" not in codes(analyse(data, exclude=["tag"]))
+    assert "id-assumed" not in codes(analyse(data.rename(columns={"tag": "ICD-10"})))
 
 
 def test_a_few_blank_ids_are_patients_of_their_own(visits):

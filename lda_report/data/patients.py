@@ -1,5 +1,6 @@
 """Which rows come from one patient. If they were split between folds, validation would flatter the rule."""
 
+import re
 from itertools import islice
 from typing import Any
 
@@ -16,6 +17,8 @@ from lda_report.phrases import counted
 
 MOST_SEARCHED = 100
 FEWEST_PATIENTS = 10
+# A finer diagnosis keeps to one group as a patient does.
+DIAGNOSIS_NAME = re.compile("diagnos|dx|icd|snomed|type|histo|patholog|stage|grade|class|cause|comment|note")
 # With this share of the ids blank, in runs no longer than this, an id was written on a patient's first row only.
 WRITTEN_ONCE = 0.2
 LONGEST_RUN = 50
@@ -49,11 +52,12 @@ def _search(table: Table, roles: Roles, group: Ints, findings: list[Finding]) ->
         rows, patients = int((patient >= 0).sum()), int(patient.max()) + 1
         # A site or a visit number repeats too, but has few values, each in many rows.
         many = patients >= max(FEWEST_PATIENTS, np.sqrt(rows))
-        unnamed = not named and name not in roles.excluded and many and _keeps_group(patient, group)
-        if patients < rows and (personal or (named and many) or unnamed):
-            message = f"The column '{name}' repeats, so it was taken as the patient id"
-            advice = " If it is not one, list it under 'exclude'." * unnamed
-            findings.append(Finding("id-assumed", "note", f"{message}: validation keeps its rows together.{advice}"))
+        ruled_out = named or name in roles.excluded or DIAGNOSIS_NAME.search(fold(name))
+        guessed = many and not ruled_out and _keeps_group(patient, group)
+        if patients < rows and (personal or (named and many) or guessed):
+            message = f"The column '{name}' repeats, so it was taken as the patient id, and its rows kept in one fold."
+            message += " If it is not one, list it under 'exclude'." * guessed
+            findings.append(Finding("id-assumed", "warning" if guessed else "note", message))
             return name
     return None
 

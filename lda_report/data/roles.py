@@ -21,7 +21,7 @@ NUMBERED = r"(id|no|nr|num|number|code)"
 PATIENT_NAME = re.compile(rf"id|mrn|pid|u?subjid|{PERSON}( ?{NUMBERED})?")
 ID_NAME = re.compile(
     rf"(.* )?(id|identifier|mrn)( .*)?|(case|sample|record|study|row|obs|serial|hospital|nhs|chart)( ?{NUMBERED})?"
-    r"|(fall|patienten|studien) ?(nummer|nr)|ssn|accession.*|no|nr|index|#|"
+    r"|(fall|patienten|studien) ?(nummer|nr)|ssn|accession.*|code|no|nr|index|#|"
 )
 # Whole numbers this long, and all of about one length, are telephone or record numbers or dates.
 SERIAL_DIGITS = 8
