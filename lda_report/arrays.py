@@ -3,7 +3,9 @@
 A matrix of cases has a row for each case and is stored column by column, because most work is per variable.
 """
 
+import ctypes
 import os
+import platform
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -49,6 +51,12 @@ def each_block(work: Callable[[slice], None], count: int, cells_each: int) -> No
 def sum_blocks(work: Callable[[slice], Floats], count: int, cells_each: int) -> Floats:
     """Added in order, so that the last digit does not depend on the number of cores."""
     return np.asarray(sum(_map_blocks(work, count, cells_each)))
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what a large table's columns took, and cannot reuse it for a whole matrix."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def take_rows(values: Floats, rows: Ints) -> Floats:

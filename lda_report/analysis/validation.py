@@ -20,8 +20,8 @@ from lda_report.stats.folds import assign_folds
 # Patients, up to which these folds and repeats are the default. Beyond the last, one fifth is held out.
 SCHEDULE = ((1000, 10, 10), (5000, 10, 3), (20_000, 10, 1), (50_000, 5, 1))
 MOST_PIECES = 200
-# Folds share the cores if one takes this many seconds, unless a copy of the data for each would be too large.
-SLOW_FOLD = 0.05
+# Folds share the cores if a fit takes this many seconds, unless a copy of the data for each would be too large.
+SLOW_FIT = 0.05
 MOST_SHARED_CELLS = 10_000_000
 
 
@@ -80,7 +80,8 @@ def validate(
             for name, answers in _run_fold(alike, cases, rows, fold, dataset.groups.positive)
         }
 
-    running = _run_all(run, _folds(cases, design), cases.values.size <= MOST_SHARED_CELLS)
+    slow = SLOW_FIT * len(recipes) if cases.values.size <= MOST_SHARED_CELLS else np.inf
+    running = _run_all(run, _folds(cases, design), slow)
     done = list(
         tqdm(running, "Validating", design.fits, leave=False, unit="fold", delay=1, disable=not progress or None)
     )
@@ -119,13 +120,12 @@ def _folds(cases: Cases, design: Design) -> Iterator[Fold]:
 
 
 def _run_all(
-    run: Callable[[Fold], dict[str, _Answers]], folds: Iterator[Fold], may_share: bool
+    run: Callable[[Fold], dict[str, _Answers]], folds: Iterator[Fold], slow: float
 ) -> Iterator[dict[str, _Answers]]:
     """Quick folds are mostly Python, and threads would only slow them. The results are the same either way."""
     start = time.perf_counter()
     yield run(next(folds))
-    slow = time.perf_counter() - start > SLOW_FOLD
-    yield from on_all_cores(run, folds) if slow and may_share else map(run, folds)
+    yield from on_all_cores(run, folds) if time.perf_counter() - start > slow else map(run, folds)
 
 
 def _run_fold(

@@ -18,6 +18,7 @@ from msgspec import structs
 from lda_report.analysis.study import Study, run_study
 from lda_report.api.cases_csv import check_csv_name, scored_csv
 from lda_report.api.outputs import check_outputs, write_all
+from lda_report.arrays import release_freed_memory
 from lda_report.data.dataset import build_dataset
 from lda_report.data.read import read_table
 from lda_report.data.table import Table as Cells
@@ -61,6 +62,7 @@ def analyse(
     with refusing(origin), ThreadPoolExecutor(1) as pool:
         options, logo = _report_options(checked.report, origin, detail)
         dataset = build_dataset(read_for(checked, source), checked)
+        release_freed_memory()
         checksum = pool.submit(_checksum, source) if isinstance(source, Path) else None
         study = run_study(dataset, checked, progress)
         checksums = {"data": checksum.result() if checksum else "", "spec": origin.checksum}

@@ -1,9 +1,10 @@
-"""lda-report and its peers as whole processes, in turns: python side_by_side.py [RUNS [WORD]]
+"""lda-report and its peers as whole processes: python side_by_side.py [RUNS [WORD]]
 
 WORD picks the rows whose work holds it. RSCRIPT names the R to use. A peer that is not installed is skipped.
 """
 
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -97,7 +98,11 @@ WORKS = {
 def compare(work, ours, peers, runs):
     present = {name: steps for name, steps in peers.items() if None not in steps}
     commands = list(dict.fromkeys(map(tuple, [ours, *(step for steps in present.values() for step in steps)])))
-    medians = dict(zip(commands, np.median([list(map(measure, commands)) for _ in range(runs)], axis=0), strict=True))
+    # Shuffled, because a process finds memory slower to get after some than after others.
+    measured = {command: [] for command in commands}
+    for command in random.Random(0).sample(commands * runs, len(commands) * runs):
+        measured[command].append(measure(command))
+    medians = {command: np.median(each, axis=0) for command, each in measured.items()}
     seconds, memory = medians[tuple(ours)]
     size = f", {(WORK / ours[-1]).stat().st_size / 1e6:.2f} MB file" if ours[1] == "run" else ""
     for name, steps in peers.items():
@@ -109,7 +114,7 @@ def compare(work, ours, peers, runs):
 
 
 if __name__ == "__main__":
-    runs, word = int(sys.argv[1]) if sys.argv[1:] else 3, "".join(sys.argv[2:])
+    runs, word = int(sys.argv[1]) if sys.argv[1:] else 5, "".join(sys.argv[2:])
     print_head("Work", "lda-report", "Peer", "Its time and memory", "Times faster")
     for work, make in WORKS.items():
         if word in work:
