@@ -22,7 +22,7 @@ bench: .venv/extras-test pango
 	$(BIN)/python tests/benchmarks/side_by_side.py
 
 # WeasyPrint sets the PDF's text with Pango, which pip cannot install.
-pango: .venv/extras-all
+pango:
 	-@$(HAS_PANGO) || { echo "Installing Pango, which PDF output needs."; \
 		if command -v apt-get >/dev/null; then $(SUDO) apt-get update -qq && \
 			$(SUDO) apt-get install -y -qq libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0; \

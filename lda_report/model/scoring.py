@@ -144,18 +144,24 @@ class Model(Generic[SomeRule]):
             "range": (raw < self.envelope.low) | (raw > self.envelope.high),
             "moved": moved,
         }
-        parts: dict[int, list[str]] = {}
+        far = classified & (self.envelope.distances(values) > self.envelope.limit)
+        marks = np.column_stack([*flags.values(), far])
+        noted = np.flatnonzero(marks.any(axis=1))
+        # Rows with the same marks share one note, so that a file that is all out of range stays quick.
+        packed = np.ascontiguousarray(np.packbits(marks[noted], axis=1))
+        _, first, kind = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+        texts = [self._note({name: each[row] for name, each in flags.items()}, far[row]) for row in noted[first]]
+        notes = np.full(len(raw), "", dtype=object)
+        notes[noted] = np.array(texts, dtype=object)[kind]
+        return list(notes)
+
+    def _note(self, flags: dict[str, Bools], far: bool) -> str:
+        parts = []
         for kind, flagged in flags.items():
-            for row in np.flatnonzero(flagged.any(axis=1)).tolist():
-                names = list(dict.fromkeys(self._input_names[column] for column in flagged[row].nonzero()[0]))
+            if names := list(dict.fromkeys(self._input_names[column] for column in flagged.nonzero()[0])):
                 more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
-                parts.setdefault(row, []).append(NOTES[kind] + ", ".join(names[:MOST_NAMED]) + more)
-        for row in np.flatnonzero(classified & (self.envelope.distances(values) > self.envelope.limit)).tolist():
-            parts.setdefault(row, []).append(NOTES["far"])
-        notes = [""] * len(raw)
-        for row, texts in parts.items():
-            notes[row] = "; ".join(texts)
-        return notes
+                parts.append(NOTES[kind] + ", ".join(names[:MOST_NAMED]) + more)
+        return "; ".join([*parts, NOTES["far"]] if far else parts)
 
 
 def make_room(columns: list[str], added: list[str]) -> list[str]:

@@ -62,8 +62,8 @@ def wide():
 
 
 def predict():
-    measure([*report(rows_of(100_000)), "--save-model", "model.json"])
     data = rows_of(1_000_000)
+    measure([*report(data), "--save-model", "model.json"])
     return [PROGRAM, "predict", "model.json", data, "-o", "scored.csv"], {
         "pandas read and write": [python("score", data)]
     }
