@@ -15,8 +15,14 @@ def test_the_demo_runs_from_an_install(tmp_path, source):
         subprocess.run(command, cwd=tmp_path, check=True)
 
     run(sys.executable, "-m", "venv", "env")
-    target = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
+    if source == "git":
+        # A repository of its own, so that the files as they stand are tested, committed or not.
+        run("git", "init", "-q", "repository")
+        git = ["git", "--git-dir=repository/.git", f"--work-tree={ROOT}", "-c", "user.name=CI", "-c", "user.email="]
+        run(*git, "add", "--all")
+        run(*git, "commit", "-qm", "Snapshot")
+        target = f"git+{(tmp_path / 'repository').as_uri()}"
+    else:
         run("env/bin/pip", "wheel", "-q", "--no-deps", ROOT)
         (target,) = tmp_path.glob("*.whl")
     run("env/bin/pip", "install", "-q", "--no-compile", target)

@@ -156,7 +156,7 @@ def _worked_case(scope: Scope, equation: Equation, case: WorkedCase, digits: For
             f"The score of {fixed(case.scores[0], 3)} is {'above' if case.predicted == equation.high else 'not above'}"
             " the cut"
         )
-    note = f"A made-up patient with the median values of those {scope.study.dataset.groups.members(case.group)}."
+    note = f"A made-up patient with the median values of {scope.spoken[case.group]}."
     return Table(
         "worked_case",
         "A Worked Case",
