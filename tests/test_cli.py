@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -118,7 +119,9 @@ def test_help_imports_nothing_heavy():
 def test_an_interrupt_leaves_no_partial_file(folder, stop):
     before = contents(folder)
     command = [PROGRAM, "run", WDBC, "--group", "diagnosis", "-o", "old.html", "-o", "r.pdf"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A test run in the background inherits an ignored SIGINT.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
         while len(list(folder.glob(".*.tmp"))) < 2 and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(stop)
