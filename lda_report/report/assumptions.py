@@ -40,7 +40,10 @@ def _verdicts(scope: Scope) -> Table:
             "" if each.verdict == "No concern" else each.remedy if each.needed else "This rule does not rest on it."
         )
         rows.append(
-            Row((each.name,), [each.verdict, each.evidence, remedy or "None needed." * (each.verdict == "No concern")])
+            Row(
+                (each.name,),
+                [each.verdict, each.evidence, remedy or "No remedy needed." * (each.verdict == "No concern")],
+            )
         )
     return Table(
         "assumptions",
