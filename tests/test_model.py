@@ -249,3 +249,11 @@ def test_predict_warns_of_another_unit_and_of_unknown_categories(tmp_path):
     assert "'sex' has an unknown category in 1 row. The model knows f and m." in said
     assert "50% for g = A" in said
     assert ".csv" in cli("predict", tmp_path / "model.json", new, "-o", tmp_path / "out.xlsx", status=2).stderr
+
+
+def test_the_warning_of_another_unit_gives_whole_names_however_many(tmp_path):
+    data = normal_groups([20, 20], 10).rename(columns={"x1": "HbA1c, %"})
+    analyse(data).write(model=tmp_path / "model.json")
+    new = write(tmp_path / "new.csv", (data + 100).to_csv(index=False))
+    said = cli("predict", tmp_path / "model.json", new, "-o", tmp_path / "out.csv").stderr
+    assert "range in 'HbA1c, %', 'x2', 'x3', 'x4', 'x5' and 5 more," in said

@@ -206,7 +206,7 @@ class Results:
     def _cases_file(self) -> Iterator[bytes]:
         # Read again, which is cheaper than keeping a second copy of a large file through the whole analysis.
         table = read_for(self.study.spec, self.source)
-        return scored_csv(table, self.model.score(table))
+        return scored_csv(table, self.model.score(table).added)
 
 
 def _checksum(path: Path) -> str:

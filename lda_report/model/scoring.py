@@ -34,6 +34,15 @@ MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
+class Scored:
+    """The added columns and, by input, how many rows are outside its range or in a category that it lacks."""
+
+    added: pd.DataFrame
+    outside: dict[str, int]
+    unknown: dict[str, int]
+
+
+@dataclass(frozen=True)
 class Model(Generic[SomeRule]):
     """`variables` names the rule's variables among those that `inputs` make. `caution` travels with it."""
 
@@ -53,7 +62,7 @@ class Model(Generic[SomeRule]):
         if not isinstance(data, pd.DataFrame | str | PathLike):
             raise InputError("predict takes a DataFrame or a path. For one case, give pd.DataFrame([case]).")
         table = self.read_cases(data if isinstance(data, pd.DataFrame) else Path(data), Read())
-        added = self.score(table)
+        added = self.score(table).added
         frame = data if isinstance(data, pd.DataFrame) else table.frame.reset_index(drop=True)
         frame = frame.set_axis(make_room(list(frame.columns), list(added.columns)), axis="columns")
         return pd.concat([frame, added.set_axis(frame.index)], axis="columns")
@@ -88,8 +97,7 @@ class Model(Generic[SomeRule]):
                 raise
         return table
 
-    def score(self, table: Table) -> pd.DataFrame:
-        """The added columns alone."""
+    def score(self, table: Table) -> Scored:
         encoded = encode(table, self.inputs, self._columns(table), self.below_limit)
         place = {variable.name: index for index, variable in enumerate(variables_of(self.inputs))}
         raw = take_columns(encoded.values, np.array([place[name] for name in self.variables], dtype=int))
@@ -110,10 +118,14 @@ class Model(Generic[SomeRule]):
                 for code, p in zip(self.groups.codes, result.probabilities.T, strict=True)
             }
         columns |= {f"score_{k}": np.where(classified, score, np.nan) for k, score in enumerate(result.scores.T, 1)}
-        notes = np.full(len(raw), "", dtype=object)
+        notes, outside = np.full(len(raw), "", dtype=object), (raw < self.envelope.low) | (raw > self.envelope.high)
         for rows in blocks(len(raw), raw.shape[1]):
-            notes[rows] = self._notes(raw[rows], unknown[rows], classified[rows])
-        return pd.DataFrame(columns | {"note": notes}, index=table.frame.index)
+            notes[rows] = self._notes(raw[rows], unknown[rows], outside[rows], classified[rows])
+        added = pd.DataFrame(columns | {"note": notes}, index=table.frame.index)
+        return Scored(added, self._rows_by_input(outside), self._rows_by_input(unknown))
+
+    def _rows_by_input(self, flagged: Bools) -> dict[str, int]:
+        return {name: int(rows) for name, rows in zip(self._input_names, flagged.sum(axis=0), strict=True) if rows}
 
     @cached_property
     def _input_names(self) -> list[str]:
@@ -131,7 +143,7 @@ class Model(Generic[SomeRule]):
             )
         return columns
 
-    def _notes(self, raw: Floats, unknown: Bools, classified: Bools) -> list[str]:
+    def _notes(self, raw: Floats, unknown: Bools, outside: Bools, classified: Bools) -> list[str]:
         values, moved = np.array(raw, order="F"), np.zeros(raw.shape, dtype=bool)
         for transform in self.classifier.transforms:
             moved |= transform.outside_domain(values)
@@ -141,7 +153,7 @@ class Model(Generic[SomeRule]):
             "unknown": unknown,
             "missing": (np.isnan(values) | np.isnan(raw).all(axis=1, keepdims=True)) & ~unknown,
             "filled": np.isnan(raw) & classified[:, None],
-            "range": (raw < self.envelope.low) | (raw > self.envelope.high),
+            "range": outside,
             "moved": moved,
         }
         far = classified & (self.envelope.distances(values) > self.envelope.limit)
