@@ -118,12 +118,15 @@ def run(
     quiet: bool,
 ) -> None:
     """Analyse DATA as SPEC says, and write the report."""
+    from lda_report.api.cases_csv import check_csv_name
     from lda_report.api.outputs import check_outputs
     from lda_report.api.results import analyse, check_formats
 
     if not (outputs or save_model or save_cases):
         outputs = (Path(f"{data.stem}-report.html"),)
     check_formats(outputs)
+    if save_cases:
+        check_csv_name(save_cases)
     check_outputs([*outputs, *filter(None, [save_model, save_cases])], filter(None, [data, spec]))
     results = analyse(data, spec, group=group, detail=detail, progress=not quiet)
     results.write(*outputs, model=save_model, cases=save_cases, progress=not quiet)

@@ -37,7 +37,7 @@ def _processing(scope: Scope) -> Table:
     counts: dict[Heads, int] = {("Processed",): processed, ("Excluded", NO_GROUP): 0}
     counts["Excluded", NO_VALUE] = processed - dropped - outcome.shown.sum()
     counts |= {("Excluded", OUTLIERS): dropped} if dropped else {}
-    counts["Used in Output",] = outcome.shown.sum()
+    counts[("Used in Output",)] = outcome.shown.sum()
     note = (
         "Missing values were replaced by the means of the analysis cases." * outcome.recipe.settings.mean_substitution
     )

@@ -10,7 +10,7 @@ import numpy as np
 
 from lda_report.arrays import Floats, Ints, blocks
 from lda_report.stats.classify import posteriors
-from lda_report.stats.moments import Moments, group_sscp
+from lda_report.stats.moments import Moments, group_sscp, residuals_of
 
 LEAST_SHRINKAGE = 1e-6
 POOLING_GRID = np.array([1.0, 0.75, 0.5, 0.25, 0.0])
@@ -50,9 +50,9 @@ def estimate_shrinkage(
     moments: Moments, variables: Ints, covariance: Floats, values: Floats, group: Ints, weight: Floats
 ) -> float:
     """Schäfer and Strimmer's s = Σ Var(r_ij) / Σ r_ij² over the pairs of different variables."""
-    products = 0.0
+    products, means, sd = 0.0, moments.means[:, variables], moments.pooled_sd[variables]
     for rows in blocks(len(values), len(variables)):
-        squares = ((values[rows] - moments.means[:, variables][group[rows]]) / moments.pooled_sd[variables]) ** 2
+        squares = (residuals_of(values[rows], group[rows], means) / sd) ** 2
         products += weight[rows] @ (squares.sum(axis=1) ** 2 - np.einsum("ij,ij->i", squares, squares))
     correlations = float((covariance**2).sum()) - len(variables)
     if correlations < 1e-9:
